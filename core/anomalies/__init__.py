@@ -1,0 +1,1 @@
+"""Unusual rows: table → features → detector → scores → threshold → flags, and why."""
