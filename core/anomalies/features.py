@@ -1,26 +1,25 @@
 """Any table as a matrix of finite numbers, one coordinate for each column.
 
-A cell's *value* is its number, its date in days since 1970, or its level's position; a blank is NaN. Its
+A cell's *value* is its number, its date in microseconds since 1970, or its level's position; a blank is NaN. Its
 *coordinate* is what the detectors see.
 """
 
 from dataclasses import dataclass, field
-from typing import Literal
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
-from pandas.api import types
 
+from core import wording
+from core.data.schema import Column
+from core.data.table import Kind
 from core.errors import InputError
 from core.workers import Progress, in_parallel, unreported
 
 IQR_OF_NORMAL = 1.349
 FARTHEST = 1e100  # squares, and sums of squares, stay finite
 ROUNDING_NOISE = 1e-14
-SECONDS_A_DAY = 86_400
-
-Kind = Literal["number", "date", "category"]
+A_DAY = 86_400e6
 
 
 @dataclass(frozen=True)
@@ -56,7 +55,7 @@ class Feature:
         if self.kind == "category":
             return self.levels[round(value)]
         if self.kind == "date":
-            return str(np.datetime64(round(value * SECONDS_A_DAY), "s")).replace("T", " ").removesuffix(" 00:00:00")
+            return wording.moment(round(value, -6))
         return f"{value:,.0f}" if 1e5 <= abs(value) < 1e15 else f"{value:.6g}"
 
 
@@ -93,16 +92,8 @@ def prepare(X: pd.DataFrame | ArrayLike, *, scale: bool = True, progress: Progre
 def _feature(name: str, cells: pd.Series, scale: bool) -> Feature:
     if cells.isna().all():
         return Feature(name, "number", np.full(len(cells), np.nan))
-    if types.is_object_dtype(cells):
-        cells = cells.convert_dtypes()
-    if types.is_datetime64_any_dtype(cells):
-        days = (cells.dt.tz_localize(None).to_numpy() - np.datetime64(0, "s")) / np.timedelta64(1, "D")
-        return _measurement(name, "date", days, scale)
-    if types.is_timedelta64_dtype(cells):
-        cells = cells / pd.Timedelta(days=1)
-    if types.is_any_real_numeric_dtype(cells):
-        return _measurement(name, "number", cells.to_numpy(np.float64, na_value=np.nan), scale)
-    return _category(name, cells)
+    column, values = Column.learn(name, cells / pd.Timedelta(days=1) if cells.dtype.kind == "m" else cells, {})
+    return _category(column, values) if column.kind == "category" else _measurement(name, column.kind, values, scale)
 
 
 def _measurement(name: str, kind: Kind, values: np.ndarray, scale: bool) -> Feature:
@@ -116,16 +107,19 @@ def _measurement(name: str, kind: Kind, values: np.ndarray, scale: bool) -> Feat
     if spread <= noise:  # mostly one value
         spread = finite.std()
     if spread <= noise:  # constant
-        spread = max(1.0, abs(median))
+        spread = A_DAY if kind == "date" else max(1.0, abs(median))
     # An infinity becomes the column's oddest value, without drowning every other row.
     reach = max(2 * np.abs(finite - median).max(), 10 * spread)
     values = np.clip(values, median - reach, median + reach)
-    return Feature(name, kind, values, median, *((median, spread) if scale else (0.0, 1.0)))
+    origin, unit = (median, spread) if scale else (0.0, A_DAY if kind == "date" else 1.0)
+    return Feature(name, kind, values, median, origin, unit)
 
 
-def _category(name: str, cells: pd.Series) -> Feature:
-    codes, levels = pd.factorize(cells.astype("str"), sort=True)
-    counts = np.bincount(codes[codes >= 0])
+def _category(column: Column, codes: np.ndarray) -> Feature:
+    filled = ~np.isnan(codes)
+    counts = np.bincount(codes[filled].astype(np.intp))
     commonest_first = np.argsort(-counts, kind="stable")
-    positions = np.where(codes < 0, np.nan, np.argsort(commonest_first)[codes])
-    return Feature(name, "category", positions, levels=tuple(levels[commonest_first]), counts=counts[commonest_first])
+    positions = codes.copy()
+    positions[filled] = np.argsort(commonest_first)[codes[filled].astype(np.intp)]
+    levels = tuple(wording.label(column.levels[code]) for code in commonest_first)
+    return Feature(column.name, "category", positions, levels=levels, counts=counts[commonest_first])

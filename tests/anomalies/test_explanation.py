@@ -35,4 +35,4 @@ def test_shares_of_a_distance_are_its_squared_terms():
 def test_dates_read_as_dates():
     days = pd.DataFrame({"day": pd.to_datetime(["2020-01-01 00:00", "2020-01-02 00:00", "2031-05-06 07:08"])})
     line = explain_row(score_rows(prepare(days)), 2).iloc[0]
-    assert (line.value, line.typical) == ("2031-05-06 07:08:00", "2020-01-02")
+    assert (line.value, line.typical) == ("2031-05-06 07:08", "2020-01-02")
