@@ -1,0 +1,151 @@
+"""Kernels that send rows down splits. Growth and prediction apply a split with the same function."""
+
+from typing import Any
+
+import numpy as np
+from numba import njit
+
+from core.tree.nodes import BLANKNESS, LEAF, MULTIWAY, STAY, THRESHOLD
+
+kernel = njit(nogil=True, cache=True, error_model="numpy", _nrt=False)
+inlined = njit(nogil=True, cache=True, error_model="numpy", _nrt=False, forceinline=True)
+
+
+@inlined
+def _branch(node: Any, routes: np.ndarray, value: float) -> int:
+    if np.isnan(value):
+        return node.blank_branch
+    if node.kind == THRESHOLD:
+        return int(value >= node.threshold)
+    if node.kind == BLANKNESS:
+        return 0
+    place, span = node.route_start, node.route_count
+    while span > 1:
+        half = span >> 1
+        place += half * (routes[np.uint32(place + half), 0] <= value)
+        span -= half
+    return routes[place, 1] if routes[place, 0] == value else node.unseen_branch
+
+
+@kernel
+def descend(nodes: np.ndarray, routes: np.ndarray, values: np.ndarray, first: int, ends: np.ndarray) -> None:
+    """Fill `ends` with the node at which each row stops, from row `first` on."""
+    for offset in range(len(ends)):
+        index = 0
+        while nodes[index].kind != LEAF:
+            node = nodes[index]
+            branch = _branch(node, routes, values[node.column, first + offset])
+            if branch == STAY:
+                break
+            index = node.first_child + branch
+        ends[offset] = index
+
+
+@inlined
+def _partition(
+    source: np.ndarray, lane: np.ndarray, nodes: np.ndarray, node: Any, sides: np.ndarray, spare: np.ndarray
+) -> None:
+    """Regroup the node's range of `source` by child into `lane` (which may be the same array), keeping its order."""
+    rows, into = source[node.start : node.start + node.rows], lane[node.start : node.start + node.rows]
+    if node.children == 2:
+        left = right = np.uint64(0)
+        for position in range(len(rows)):
+            # Written to both sides, so that no branch hangs on the row's side.
+            row = rows[position]
+            into[left] = spare[right] = row
+            side = np.uint64(sides[row])
+            left += np.uint64(1) - side
+            right += side
+        rest = into[left:]
+    else:
+        cursors = spare[len(rows) :]
+        for branch in range(node.children):
+            cursors[branch] = nodes[node.first_child + branch].start - node.start
+        for row in rows:
+            spare[cursors[sides[row]]] = row
+            cursors[sides[row]] += 1
+        rest = into
+    for position in range(len(rest)):
+        rest[position] = spare[position]
+
+
+@kernel
+def partition_lanes(
+    source: np.ndarray,
+    lanes: np.ndarray,
+    chosen: np.ndarray,
+    nodes: np.ndarray,
+    parents: np.ndarray,
+    sides: np.ndarray,
+    spare: np.ndarray,
+) -> None:
+    for lane in chosen:
+        for parent in parents:
+            _partition(source[lane], lanes[lane], nodes, nodes[parent], sides, spare)
+
+
+@kernel
+def keep_rows(source: np.ndarray, kept: np.ndarray, lanes: np.ndarray) -> None:
+    """Copy each lane's `kept` rows to the start of `lanes`, which has one place to spare."""
+    for lane in range(len(source)):
+        into, count = lanes[lane], np.uint64(0)
+        for row in source[lane]:
+            into[count] = row
+            count += np.uint64(kept[row])
+
+
+@kernel
+def make_children(
+    nodes: np.ndarray,
+    first: int,
+    count: int,
+    routes: np.ndarray,
+    values: np.ndarray,
+    members: np.ndarray,
+    sides: np.ndarray,
+    spare: np.ndarray,
+) -> None:
+    """Apply the splits of `nodes[first:count]`, and append their children."""
+    next_child = count
+    for index in range(first, count):
+        node = nodes[index]
+        if node.kind == LEAF:
+            continue
+        node.first_child = next_child
+        next_child += node.children
+        x, sizes = values[node.column], spare[: node.children]
+        sizes[:] = 0
+        saw_blank = False
+        for row in members[node.start : node.start + node.rows]:
+            branch = np.uint32(_branch(node, routes, x[row]))
+            sides[row] = branch
+            sizes[branch] += 1
+            saw_blank |= np.isnan(x[row])
+        node.saw_blank = saw_blank
+        start = node.start
+        for branch in range(node.children):
+            child = nodes[node.first_child + branch]
+            child.parent, child.depth, child.start, child.rows = index, node.depth + 1, start, sizes[branch]
+            start += child.rows
+        _partition(members, members, nodes, node, sides, spare)
+
+
+@kernel
+def route_the_unseen(nodes: np.ndarray) -> None:
+    """Send what a node never saw to its larger child (the left, if equal), or nowhere if it splits many ways."""
+    for index in range(len(nodes)):
+        node = nodes[index]
+        if node.kind == MULTIWAY:
+            node.unseen_branch = STAY
+        elif node.kind != LEAF:
+            node.unseen_branch = nodes[node.first_child + 1].weight > nodes[node.first_child].weight
+            if not node.saw_blank:
+                node.blank_branch = node.unseen_branch
+
+
+@kernel
+def sum_upward(parents: np.ndarray, amounts: np.ndarray) -> None:
+    """Add each node's row of `amounts` to those of all the nodes above it."""
+    for index in range(len(parents) - 1, 0, -1):
+        for slot in range(amounts.shape[1]):
+            amounts[parents[index], slot] += amounts[index, slot]
