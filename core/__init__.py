@@ -1,10 +1,29 @@
-"""Splitscope's logic. Nothing here imports Streamlit."""
+"""Splitscope's logic. Nothing here imports Streamlit.
 
-from core.anomalies.scores import anomaly_scores
-from core.anomalies.thresholds import flag_anomalies
-from core.data.generators import commute_log
-from core.data.reading import read_table
-from core.errors import InputError
-from core.tree.grower import grow_tree
+Each public name is imported when it is first used, so that a page loads only what it needs.
+"""
 
-__all__ = ["InputError", "anomaly_scores", "commute_log", "flag_anomalies", "grow_tree", "read_table"]
+from importlib import import_module
+from typing import Any
+
+_HOMES = {
+    "InputError": "core.errors",
+    "read_table": "core.data.reading",
+    "commute_log": "core.data.generators",
+    "grow_tree": "core.tree.grower",
+    "last_separator": "core.puzzle",
+    "lookup_report": "core.baselines",
+    "bagging": "core.ensembles.bagging",
+    "adaboost": "core.ensembles.adaboost",
+    "gradient_boosting": "core.ensembles.gradient",
+    "stacking": "core.ensembles.stacking",
+    "anomaly_scores": "core.anomalies.scores",
+    "flag_anomalies": "core.anomalies.thresholds",
+}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'core' has no attribute {name!r}")
+    return getattr(import_module(_HOMES[name]), name)

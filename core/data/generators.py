@@ -41,8 +41,8 @@ def commute_table(rows: int, seed: int) -> pd.DataFrame:
     draws = _random(rows, seed).random((rows, 2))
     combinations = np.minimum(np.searchsorted(shares.cumsum(), draws[:, 0]), shares.size - 1)
     places = np.unravel_index(combinations, shares.shape)
-    factors = zip(COMMUTE_COLUMNS, (_DAYS, _WEATHER, _HOURS), places, strict=True)
-    columns = {name: pd.Index(list(factor)).take(place) for name, factor, place in factors}
+    factors = zip(COMMUTE_COLUMNS, (list(_DAYS), list(_WEATHER), list(_HOURS)), places, strict=True)
+    columns = {name: pd.Index(values).take(place) for name, values, place in factors}
     late = draws[:, 1] < chances.ravel()[combinations]
     return pd.DataFrame(columns | {"arrival": pd.Index(["on time", "late"]).take(late.astype(int))})
 

@@ -117,9 +117,9 @@ def make_children(
         sizes[:] = 0
         saw_blank = False
         for row in members[node.start : node.start + node.rows]:
-            branch = np.uint32(_branch(node, routes, x[row]))
-            sides[row] = branch
-            sizes[branch] += 1
+            side = np.uint32(_branch(node, routes, x[row]))
+            sides[row] = side
+            sizes[side] += 1
             saw_blank |= np.isnan(x[row])
         node.saw_blank = saw_blank
         start = node.start

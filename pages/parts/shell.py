@@ -1,0 +1,49 @@
+"""What surrounds every page: the navigation, the sidebar and the messages about the table."""
+
+from pathlib import Path
+
+import streamlit as st
+
+from pages.parts import sidebar, sources, ui, view
+from pages.parts.text import escape
+
+PARTS = Path(__file__).parent
+PAGES = {
+    "Grow": "account_tree",
+    "Baselines": "straighten",
+    "Ensembles": "forest",
+    "Anomalies": "scatter_plot",
+    "Predict": "alt_route",
+    "Data": "table",
+    "Puzzle": "extension",
+}
+OWN_EXAMPLES = {"Baselines": "commute", "Anomalies": "planted"}
+
+st.set_page_config(page_icon=str(PARTS / "icon.svg"), layout="wide", initial_sidebar_state=280)
+st.logo(str(PARTS / "logo.svg"), icon_image=str(PARTS / "icon.svg"), size="large")
+st.html(PARTS / "style.css")
+pages = {
+    title: st.Page(f"../{title.lower()}.py", title=title, icon=f":material/{icon}:", default=title == "Grow")
+    for title, icon in PAGES.items()
+}
+page = st.navigation(list(pages.values()), position="top")
+st.set_page_config(page_title=f"{page.title} · Splitscope")
+
+with ui.refusals():
+    with st.sidebar:
+        source = sources.choose_source(OWN_EXAMPLES.get(page.title, "titanic"))
+        st.session_state["workspace"] = source and sidebar.choose_workspace(source)
+    with st.container():
+        if source and source.table.questions and page.title != "Data":
+            st.warning(" ".join(map(escape, source.table.questions[:2])), icon=":material/help:")
+            st.page_link(pages["Data"], label="Answer on the Data page", icon=":material/arrow_forward:")
+    view.update_url()
+    if source or page.title == "Puzzle":
+        page.run()
+    else:
+        st.info(
+            "Please upload your file again. Splitscope keeps nothing once a page is closed or reloaded.",
+            icon=":material/upload_file:",
+        )
+        ui.offer_example("titanic", "Open a sample instead")
+view.update_url()

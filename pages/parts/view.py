@@ -1,0 +1,111 @@
+"""A visitor's settings: kept across pages, readable without their control, and mirrored in the URL.
+
+A setting is in the URL only once it has been changed. With an upload, the URL says just that there was one.
+"""
+
+import json
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
+
+import streamlit as st
+
+Value = TypeVar("Value")
+
+DATA, UPLOAD = "data", "upload"
+
+
+def _settings() -> dict[str, str]:
+    if "view" not in st.session_state:
+        st.session_state["view"] = st.query_params.to_dict()
+    return st.session_state["view"]
+
+
+def _as_text(value: Any) -> str:
+    return value if isinstance(value, str) else json.dumps(value, separators=(",", ":"))
+
+
+def read(name: str, default: Value, allowed: Sequence[Value] | None = None) -> Value:
+    """The setting, or `default` if it is unset, not `allowed` or (without `allowed`) not of the default's type."""
+    text = _settings().get(name)
+    if text is None:
+        return default
+    if allowed is not None and not isinstance(allowed, range):
+        return next((option for option in allowed if _as_text(option) == text), default)
+    try:
+        value: Any = text if isinstance(default, str) else json.loads(text)
+    except ValueError:
+        return default
+    return value if type(value) is type(default) and (allowed is None or value in allowed) else default
+
+
+def write(name: str, value: Any) -> None:
+    """Change a setting. From now on the table in view follows the visitor from page to page."""
+    _settings().setdefault(DATA, st.session_state["table_in_view"])
+    _settings()[name] = _as_text(value)
+
+
+def forget(*names: str) -> None:
+    for name in names:
+        _settings().pop(name, None)
+
+
+def open_table(name: str) -> None:
+    """Turn to an example or to the upload, with every other setting back at its default."""
+    st.session_state["view"] = {DATA: name}
+
+
+def table_name(default: str, names: Sequence[str]) -> str:
+    st.session_state["table_in_view"] = name = read(DATA, default, names)
+    return name
+
+
+def update_url() -> None:
+    wanted = {DATA: UPLOAD} if _settings().get(DATA) == UPLOAD else _settings()
+    if st.query_params.to_dict() != wanted:
+        st.query_params.from_dict(wanted)
+
+
+def control(name: str, value: Any, *, then: Callable[[], None] | None = None) -> dict[str, Any]:
+    """The arguments that make any widget show `value` and write to this setting. `then` runs after each change."""
+    key = f"setting-{name}"
+    if key not in st.session_state or st.session_state[key] != value:
+        st.session_state[key] = value
+
+    def changed() -> None:
+        write(name, st.session_state[key])
+        if then:
+            then()
+
+    return {"key": key, "on_change": changed}
+
+
+def pick(
+    widget: Callable[..., Any],
+    label: str,
+    name: str,
+    options: Sequence[Value],
+    default: Value,
+    *,
+    then: Callable[[], None] | None = None,
+    **style: Any,
+) -> Value:
+    """A select box, radio, select slider or segmented control (give it `required=True`) for a setting."""
+    value = read(name, default, options)
+    widget(label, options, **control(name, value, then=then), **style)
+    return value
+
+
+def slider(
+    label: str, name: str, steps: range, default: int, *, then: Callable[[], None] | None = None, **style: Any
+) -> int:
+    value = read(name, default, steps)
+    st.slider(label, steps[0], steps[-1], step=steps.step, **control(name, value, then=then), **style)
+    return value
+
+
+def toggle(
+    label: str, name: str, default: bool = False, *, then: Callable[[], None] | None = None, **style: Any
+) -> bool:
+    value = read(name, default)
+    st.toggle(label, **control(name, value, then=then), **style)
+    return value
