@@ -1,0 +1,1 @@
+"""Models made of many trees, and the comparison that says whether they were worth it."""
