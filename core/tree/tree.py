@@ -64,6 +64,18 @@ class Tree:
         """The label or number for each row of `X`, whose columns match by name."""
         return self.schema.decode(self.answer(self.schema.encode(X)))
 
+    def to_sql(self, table: str) -> str:
+        """One SELECT that returns the table's columns and `prediction`."""
+        from core.tree.exports.sql import to_sql  # The exports import this module.
+
+        return to_sql(self, table)
+
+    def to_python(self) -> str:
+        """The source of a module with no dependencies, whose `predict(row)` takes a dict."""
+        from core.tree.exports.python import to_python
+
+        return to_python(self)
+
     def answer(self, values: np.ndarray) -> np.ndarray:
         """The class code or number for each encoded row."""
         return self.answers[self.apply(values)]
