@@ -1,35 +1,133 @@
 """Which columns are of use, and which one is the target."""
 
+import re
 from typing import TYPE_CHECKING, Literal
 
+import numpy as np
 import pandas as pd
 
-from core.data.limits import MAX_CLASSES as MAX_CLASSES
+from core.data.limits import MAX_CLASSES
 
 if TYPE_CHECKING:
     from core.data.table import Table
 
+IDENTIFIER = "an identifier"
+SMALL_TABLE = 50
+"""With fewer rows than this, a table is a textbook example and its values are expected to be rare."""
+
+_RARE = 5
+_GLANCE = 5_000
+_MOST_NUMBERED_CLASSES = 10
+_ID_WORDS = {"id", "uuid", "guid", "rid", "tid", "rowid", "rownames", "pk"}
+_COUNTER_WORDS = {
+    "index",
+    "idx",
+    "no",
+    "nr",
+    "num",
+    "number",
+    "row",
+    "key",
+    "serial",
+    "obs",
+    "example",
+    "instance",
+    "#",
+}
+_TARGET_WORDS = (
+    {"target", "label", "outcome", "survived"},
+    {"y", "class", "species", "diagnosis", "churn", "churned", "attrition", "exited", "fraud", "play", "variety"},
+)
+_MEASURED_TARGETS = {"price", "saleprice", "mpg", "medv", "quality", "salary", "charges"}
+
+
+def _words(name: str) -> list[str]:
+    """`PassengerId` is "passenger" and "id"."""
+    return re.findall(r"[^\W_]+|#", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower()) or [""]
+
+
+def _glance(values: pd.Series) -> pd.Series:
+    """A few evenly spread rows: enough to clear most columns without counting a million values."""
+    return values.iloc[:: max(1, len(values) // _GLANCE)]
+
 
 def unusable_columns(frame: pd.DataFrame) -> dict[str, str]:
+    """The columns that a tree should not split on by default, each with its reason."""
     reasons = {}
-    for name, values in frame.items():
-        counts = values.value_counts()
-        if values.nunique(dropna=False) < 2:
-            reasons[name] = "the same in every row"
-        elif len(frame) >= 50 and values.dtype == "str" and counts[counts < 5].sum() > counts.sum() / 2:
+    for position, (name, values) in enumerate(frame.items()):
+        if _glance(values).nunique(dropna=False) < 2 and values.nunique(dropna=False) < 2:
+            reasons[name] = "blank in every row" if values.isna().all() else "the same in every row"
+        elif is_identifier(values, first=position == 0, needed=frame.shape[1] <= 2):
+            reasons[name] = IDENTIFIER
+        elif len(frame) >= SMALL_TABLE and _is_text(values) and _mostly_rare(values):
             reasons[name] = "mostly rare values"
-        elif len(frame) >= 50 and values.dtype == "int64" and (values.diff()[1:] == 1).all():
-            reasons[name] = "an identifier"
     return reasons
 
 
+def _is_text(values: pd.Series) -> bool:
+    return values.dtype.kind not in "iufM"
+
+
+def _mostly_rare(values: pd.Series) -> bool:
+    def rare(counts: pd.Series) -> bool:
+        return bool(counts[counts < _RARE].sum() * 2 >= counts.sum())
+
+    return rare(_glance(values).value_counts()) and rare(values.value_counts())
+
+
+def is_identifier(values: pd.Series, *, first: bool, needed: bool) -> bool:
+    """Whether a column only names its rows. One that is `needed`, as the only feature, must be called so to count."""
+    words = _words(str(values.name))
+    called_id = words[0] == "id" or words[-1] in _ID_WORDS
+    called_counter = words[-1] in _COUNTER_WORDS or words[0] == "unnamed" or words[:2] == ["index", "level"]
+    if _is_text(values):
+        return (called_id or (len(values) >= 8 and not needed)) and _all_differ(values)
+    if values.dtype.kind == "M":
+        return False
+    if called_id or called_counter:
+        filled = values.dropna()
+        if (filled % 1 != 0).any():
+            return False
+        return _all_differ(filled) or (called_id and filled.nunique() > max(len(filled) / 2, SMALL_TABLE))
+    return not needed and len(values) >= SMALL_TABLE and _counts_rows(values.to_numpy(), first)
+
+
+def _all_differ(values: pd.Series) -> bool:
+    return len(values) > 2 and _glance(values).is_unique and values.nunique() == len(values)
+
+
+def _counts_rows(numbers: np.ndarray, first: bool) -> bool:
+    start, end = numbers[0], numbers[-1]
+    are_years = start >= 1000 and end <= 2200
+    plausible = start in (0, 1) or (first and not are_years)
+    return bool(plausible and end == start + len(numbers) - 1 and (np.diff(numbers) == 1).all())
+
+
 def guess_target(table: "Table") -> str:
-    named = [name for name in table.features if name.lower() in {"survived", "class", "target", "species", "mpg"}]
-    return (named or table.features or list(table.frame))[-1]
+    """A column with a target's name, otherwise the last one that a tree could predict."""
+    frame = table.frame
+
+    def predictable(name: str) -> bool:
+        values = frame[name]
+        most_classes = min(MAX_CLASSES, max(3, len(values) // 2))
+        return values.dtype.kind in "iuf" or (_is_text(values) and _glance(values).nunique() <= most_classes)
+
+    names = [name for name in table.features if predictable(name)] or table.features or list(frame)
+    called = {name: "".join(_words(name)).removeprefix("is") for name in names}
+    if "x" in called.values():
+        called = {name: word for name, word in called.items() if word != "y"}  # Beside x, y is a coordinate.
+    # A closing yes-or-no column is a likelier target than a price in the middle.
+    measured = () if _glance(frame[names[-1]]).nunique() == 2 else (_MEASURED_TARGETS,)
+    for wanted in (*_TARGET_WORDS, *measured):
+        if matches := [name for name, word in called.items() if word in wanted]:
+            return matches[-1]
+    return names[-1]
 
 
 def guess_task(values: pd.Series) -> Literal["classification", "regression"]:
-    if not pd.api.types.is_numeric_dtype(values):
+    """Numbers are a regression target, unless they are at most ten whole values."""
+    if values.dtype.kind not in "iuf":
         return "classification"
     distinct = values.dropna().unique()
-    return "classification" if len(distinct) <= 10 and (distinct % 1 == 0).all() else "regression"
+    are_codes = len(distinct) <= _MOST_NUMBERED_CLASSES and (np.floor(distinct) == distinct).all()
+    return "classification" if are_codes else "regression"

@@ -1,20 +1,61 @@
-"""From a file's bytes to a table."""
+"""From a file's bytes to a table: cells first, then where the table lies among them, then what each column means."""
 
-import io
+from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
+import pyarrow as pa
 
-from core.data.table import ReadOptions, Table
+from core.data.limits import check_bytes
+from core.data.reading.body import Body, find_body
+from core.data.reading.columns import read_columns
+from core.data.reading.delimited import read_delimited
+from core.data.reading.formats import file_format
+from core.data.reading.parquet import read_parquet
+from core.data.reading.remarks import as_notes
+from core.data.reading.workbook import read_workbook
+from core.data.table import ReadOptions, Spellings, Table
 from core.errors import InputError
 
+_FIND_IT_OUT = ReadOptions()
 
-def read_table(source: str | Path | bytes, options: ReadOptions = ReadOptions()) -> Table:  # noqa: B008
-    data = source if isinstance(source, bytes) else Path(source).read_bytes()
+
+def read_table(source: str | Path | bytes, options: ReadOptions = _FIND_IT_OUT) -> Table:
+    """Read delimited text, an Excel workbook or a Parquet file, given its path or its content."""
+    body = _read_body(source if isinstance(source, bytes) else _content(Path(source)), options)
+    readings, read_as = read_columns(body.columns, body.read_as)
+    frame = pd.DataFrame({name: reading.values for name, reading in readings.items()}, copy=False)
+    pa.default_memory_pool().release_unused()
+    table = Table.from_frame(frame)
+    frame.attrs["spellings"] = Spellings({name: read.spellings for name, read in readings.items() if read.spellings})
+    questions = as_notes({name: [read.question] for name, read in readings.items() if read.question})
+    undated = {name: "day or month first?" for name, read in readings.items() if read.open_choice == "day_first"}
+    return replace(
+        table,
+        notes=[*questions, *body.notes, *as_notes({name: read.remarks for name, read in readings.items()})],
+        features=[name for name in table.features if name not in undated],
+        left_out=table.left_out | undated,
+        questions=questions,
+        read_as=read_as,
+        sheets=body.sheets,
+        merged=[name for name, reading in readings.items() if reading.merged],
+    )
+
+
+def _content(path: Path) -> bytes:
     try:
-        frame = pd.read_csv(io.BytesIO(data), sep=options.separator, engine="python", dtype=None)
-    except Exception as error:
-        raise InputError("This file is not a table. Save it as CSV and try again.") from error
-    frame = frame.astype({name: "str" for name in frame if frame[name].dtype == bool})
-    frame.attrs["spellings"] = {}
-    return Table.from_frame(frame)
+        check_bytes(path.stat().st_size)
+        return path.read_bytes()
+    except OSError as problem:
+        raise InputError(f"“{path}” cannot be opened ({problem.strerror}). Check the path.") from problem
+
+
+def _read_body(data: bytes, options: ReadOptions) -> Body:
+    check_bytes(len(data))
+    match file_format(data):
+        case "parquet":
+            return read_parquet(data, options)
+        case "workbook":
+            return find_body(read_workbook(data, options))
+        case _:
+            return find_body(read_delimited(data, options))
