@@ -21,6 +21,7 @@ alt.utils.schemapi.disable_debug_mode()
 Spec = dict[str, Any]
 
 _SLOT = "\0slot:"
+_PADDING = {"left": 2, "top": 4, "right": 6, "bottom": 4}
 _CONFIG = {
     "background": "transparent",
     "view": {"stroke": None},
@@ -65,7 +66,7 @@ def blueprint(build: Callable[..., Any]) -> Callable[..., Spec]:
     @cache
     @wraps(build)
     def spec(*shape: Hashable) -> Spec:
-        return build(*shape).to_dict(validate=False) | {"config": _CONFIG}
+        return {"padding": _PADDING} | build(*shape).to_dict(validate=False) | {"config": _CONFIG}
 
     return spec
 
@@ -94,15 +95,19 @@ def distinct_labels(values: Sequence[Any]) -> list[str]:
     return list(labels)
 
 
+def _class_legend() -> alt.Legend:
+    return alt.Legend(title=slot("target"), symbolOpacity=1)
+
+
 def class_colour(field: str = "label", *, legend: bool = True) -> alt.Color:
     """Colour by a field that holds `distinct_labels(schema.classes)`. Fill it with `class_slots`."""
     scale = alt.Scale(domain=slot("classes"), range=slot("class_colours"))
-    return alt.Color(f"{field}:N", scale=scale, legend=alt.Legend(title=slot("target")) if legend else None)
+    return alt.Color(f"{field}:N", scale=scale, legend=_class_legend() if legend else None)
 
 
 def class_shape(field: str = "label", *, legend: bool = True) -> alt.Shape:
     scale = alt.Scale(domain=slot("classes"), range=slot("class_shapes"))
-    return alt.Shape(f"{field}:N", scale=scale, legend=alt.Legend(title=slot("target")) if legend else None)
+    return alt.Shape(f"{field}:N", scale=scale, legend=_class_legend() if legend else None)
 
 
 def class_slots(schema: Schema) -> dict[str, Any]:

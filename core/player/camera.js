@@ -1,6 +1,6 @@
 // Zoom and pan. Until the user takes over, the camera frames the tree, or as much of it around the focus as is readable.
 
-const LEAST_AUTOMATIC_ZOOM = 0.66;
+const LEAST_AUTOMATIC_ZOOM = 0.7;
 const MOST_AUTOMATIC_ZOOM = 1.25;
 
 class Camera {

@@ -156,7 +156,7 @@ def player_data(
         "nodes": list(entries.values()),
         "steps": shown_for[order].tolist(),
         "status": f"Split {{}} of {len(order)}" if len(order) else "No split",
-        "opening": f"Before any split, all {wording.count(nodes[0]['rows'], 'row')} get the same answer.",
+        "waiting": "This node has not split yet, so all of its rows get the same answer.",
         "legendTitle": _fitted(tree.schema.target, 24),
         "legend": _legend(tree),
         "words": _WORDS,

@@ -1,9 +1,10 @@
 // Which nodes are drawn, how large, and where. No DOM here.
 
 const CARD = { width: 86, height: 56, slot: 94, level: 128 };
-const MOST_LEAVES = 56;
-const MOST_LEVELS = 12;
+const MOST_LEAVES = 48;
+const MOST_LEVELS = 11;
 const SMALLEST = 0.15;
+const READABLE_ZOOM = 0.72;
 
 function linkNodes(data) {
   const byId = new Map(data.nodes.map((node) => [node.id, { ...node, children: [] }]));
@@ -38,23 +39,6 @@ function chooseOpen(focus, folds) {
   return { top, open };
 }
 
-// Crowded levels shrink to chips. The focus, its parent and its children always stay readable.
-function sizeNodes(levels, focus, stage) {
-  const sizes = new Map();
-  const tall = levels.length * CARD.level * 0.68 > stage.height;
-  let size = 1;
-  levels.forEach((level, depth) => {
-    const room = stage.width / (level.length * CARD.slot);
-    if (room < 0.72) size = Math.min(size, Math.max(room * 0.8, SMALLEST), 0.42);
-    if (tall && depth > 0) size = Math.min(size, 0.3);
-    for (const node of level) {
-      const near = node === focus || node === focus.up || (node.up === focus && focus.children.length <= 8);
-      sizes.set(node, near ? 1 : size);
-    }
-  });
-  return sizes;
-}
-
 // A tidy tree: from the bottom up, each subtree is pushed against the outline of those to its left.
 function placeAcross(levels, open, sizes) {
   const outlines = new Map();
@@ -83,6 +67,36 @@ function placeAcross(levels, open, sizes) {
   return { offsets, left: Math.min(...outline.left), right: Math.max(...outline.right) };
 }
 
+const sum = (values) => values.reduce((total, value) => total + value, 0);
+
+// The room that the tree takes when each level's nodes have these sizes, and those `near` the focus are full size.
+function measure(levels, open, levelSizes, near) {
+  const sizes = new Map(levels.flatMap((level, i) => level.map((node) => [node, near(node) ? 1 : levelSizes[i]])));
+  const largest = levels.map((level) => Math.max(...level.map((node) => sizes.get(node))));
+  const room = CARD.level - CARD.height - 12;
+  const gaps = largest.slice(1).map((size, i) => 12 + room * (size * 0.6 + largest[i] * 0.4) ** 2);
+  return { sizes, largest, gaps, cards: sum(largest) * CARD.height, ...placeAcross(levels, open, sizes) };
+}
+
+// Every level starts as chips. From the top down, each becomes cards if the whole tree then still fits readably.
+function measureToFit(levels, open, focus, stage) {
+  const near = (node) => node === focus || node === focus.up || (node.up === focus && focus.children.length <= 8);
+  const fits = ({ left, right, cards, gaps }) =>
+    (right - left) * READABLE_ZOOM <= stage.width && (cards + sum(gaps) * 0.9 + 20) * READABLE_ZOOM <= stage.height;
+  const whole = measure(levels, open, levels.map(() => 1), near);
+  if (fits(whole)) return whole;
+  const leaves = levels.flat().filter((node) => !open.has(node)).length;
+  const chip = Math.min(Math.max((stage.width * 0.85) / (leaves * CARD.slot), SMALLEST), 0.36);
+  let sizes = levels.map(() => chip);
+  let best = measure(levels, open, sizes, near);
+  for (let depth = 0; depth < levels.length; depth++) {
+    const larger = measure(levels, open, sizes.with(depth, 1), near);
+    if (!fits(larger)) break;
+    [best, sizes] = [larger, sizes.with(depth, 1)];
+  }
+  return best;
+}
+
 function layOut(focus, folds, stage) {
   const { top, open } = chooseOpen(focus, folds);
   const levels = [[top]];
@@ -91,13 +105,7 @@ function layOut(focus, folds, stage) {
     if (!next.length) break;
     levels.push(next);
   }
-  const sizes = sizeNodes(levels, focus, stage);
-  const { offsets, left, right } = placeAcross(levels, open, sizes);
-
-  const largest = levels.map((level) => Math.max(...level.map((node) => sizes.get(node))));
-  const gaps = largest.slice(1).map((size, i) => 12 + (CARD.level - CARD.height - 12) * (size * 0.6 + largest[i] * 0.4) ** 2);
-  const sum = (values) => values.reduce((total, value) => total + value, 0);
-  const cards = sum(largest) * CARD.height;
+  const { sizes, largest, gaps, cards, offsets, left, right } = measureToFit(levels, open, focus, stage);
   // Spare room lengthens the branches and spreads the nodes, up to a point.
   const shrink = Math.min(1, stage.width / (right - left));
   const stretch = Math.min(Math.max((stage.height / shrink - cards - 20) / (sum(gaps) || 1), 0.9), 1.45);

@@ -1,7 +1,7 @@
 // Saves the tree, as it is drawn now, as a file that needs no style sheet.
 
 const KEPT_STYLES = [
-  ...["fill", "fill-opacity", "stroke", "stroke-width", "stroke-opacity", "stroke-dasharray", "stroke-linejoin", "paint-order"],
+  ...["fill", "fill-opacity", "stroke", "stroke-width", "stroke-opacity", "stroke-dasharray"],
   ...["opacity", "font-family", "font-size", "font-weight", "text-anchor"],
 ];
 

@@ -23,7 +23,7 @@ function button(parent, name, label, onclick) {
 }
 
 class Player {
-  // `onChange` is told { step, node } when the user moves; node is null unless one was chosen.
+  // `onChange` is told { step, node, playing } when the user moves; node is null unless one was chosen.
   constructor(host, data, onChange = () => {}) {
     Object.assign(this, { onChange, timer: null, lit: new Set() });
     this.surface = html(host, "div", "player");
@@ -42,7 +42,7 @@ class Player {
 
   buildControls({ words, speeds }) {
     const bar = html(this.surface, "div", "controls");
-    this.playButton = button(bar, "play", words.play, () => this.play(this.timer === null));
+    this.playButton = button(bar, "play", words.play, () => (this.timer ? this.stepTo(this.step) : this.play(true)));
     this.playLabel = html(this.playButton, "span", "", { textContent: words.play });
     this.previous = button(bar, "previous", words.previous, () => this.stepTo(this.step - 1));
     this.next = button(bar, "next", words.next, () => this.stepTo(this.step + 1));
@@ -109,7 +109,7 @@ class Player {
 
   moveTo(step, node = null) {
     this.show(step, node);
-    this.onChange({ step: this.step, node });
+    this.onChange({ step: this.step, node, playing: this.timer !== null });
   }
 
   stepTo(step) {
@@ -183,7 +183,7 @@ class Player {
     this.status.textContent = this.scrubber.ariaValueText = data.status.replace("{}", step);
     this.previous.ariaDisabled = step === 0;
     this.next.ariaDisabled = step === data.steps.length;
-    this.caption.textContent = step === 0 && !this.chosen && data.steps.length ? data.opening : focus.caption;
+    this.caption.textContent = focus.step > step ? data.waiting : focus.caption;
 
     this.layout = layOut(focus, this.folds, this.stage);
     if (!camera.manual) camera.frame(this.layout.box, this.stage, this.layout.places.get(focus), leastZoom);

@@ -1,6 +1,6 @@
 // Draws nodes and branches in SVG, and moves them to their places. Users' text goes in by textContent alone.
 
-const WIDEST_FLOW = 62;
+const WIDEST_FLOW = 54;
 const READABLE = 0.56;
 const FIELDS = ["x", "y", "size", "grown"];
 
@@ -36,9 +36,11 @@ function drawCard(layer, node) {
   }
   svg(words, "text", { y: 37.5 }, node.rows);
   svg(words, "text", { y: 50 }, node.impurity);
-  node.branch?.forEach((line, i) => {
-    svg(words, "text", { y: -7 - 13 * (node.branch.length - 1 - i), class: "branch" }, line);
-  });
+  if (node.branch) {
+    const [across, down] = [Math.max(...node.branch.map(textWidth)) * 0.94 + 8, node.branch.length * 13 + 3];
+    svg(words, "rect", { x: -across / 2, y: -3 - down, width: across, height: down, rx: 5, class: "tag" });
+    node.branch.forEach((line, i) => svg(words, "text", { y: 9 - down + 13 * i, class: "branch" }, line));
+  }
   if (node.marked) {
     svg(words, "circle", { cx: width / 2 - 1, cy: 1, r: 9, class: "mark" });
     svg(words, "text", { x: width / 2 - 1, y: 5, class: "mark-sign" }, node.marked);
@@ -70,17 +72,19 @@ function shapeBranch(sprite, above) {
   const width = Math.max(node.flow * scale, 1.5 * Math.min(now.size * 2, 1));
   const [x0, y0] = [above.now.x, above.now.y + CARD.height * above.now.size];
   const [x1, y1] = [x0 + (now.x - x0) * now.grown, y0 + (now.y - y0) * now.grown];
-  const curve = (from, to, start, end) => `C${from} ${(start + end) / 2} ${to} ${(start + end) / 2} ${to} ${end}`;
-  sprite.outline.setAttribute("d", `M${x0} ${y0}${curve(x0, now.x, y0, now.y)}`);
-  const [topSize, endSize] = [above.now.size, now.size];
-  let from = x0 + (sprite.flowBefore - node.up.flow / 2) * scale * topSize;
-  let to = x1 - (width * endSize) / 2;
+  const middle = (y0 + now.y) / 2;
+  sprite.outline.setAttribute("d", `M${x0} ${y0}C${x0} ${middle} ${now.x} ${middle} ${now.x} ${now.y}`);
+  const [topWidth, endWidth] = [width * above.now.size, width * now.size];
+  const start = x0 + (sprite.flowBefore - node.up.flow / 2) * scale * above.now.size;
+  // Where a band runs sideways its edges bend at different heights, or it would pinch.
+  const lean = Math.tanh((x1 - x0) / (y1 - y0 + 1)) * Math.min((topWidth + endWidth) * 0.55, (y1 - y0) * 0.7);
+  const edge = (across) => [start + topWidth * across, (y0 + y1) / 2 + lean * (0.5 - across), x1 + endWidth * (across - 0.5)];
+  let across = 0;
   sprite.stripes.forEach((stripe, i) => {
-    const share = node.mix[i][1];
-    const [fromEnd, toEnd] = [from + width * share * topSize, to + width * share * endSize];
-    const band = `M${from} ${y0}${curve(from, to, y0, y1)}H${toEnd}${curve(toEnd, fromEnd, y1, y0)}Z`;
+    const [a, bendA, endA] = edge(across);
+    const [b, bendB, endB] = edge((across += node.mix[i][1]));
+    const band = `M${a} ${y0}C${a} ${bendA} ${endA} ${bendA} ${endA} ${y1}H${endB}C${endB} ${bendB} ${b} ${bendB} ${b} ${y0}Z`;
     stripe.setAttribute("d", now.grown > 0.01 ? band : "");
-    [from, to] = [fromEnd, toEnd];
   });
   return [x1, y1];
 }

@@ -45,8 +45,12 @@ class SplitSum(NamedTuple):
         return max(self.parent.impurity - self.weighted, 0.0)
 
     @property
+    def sizes(self) -> np.ndarray:
+        return np.array([child.weight for child in self.children])
+
+    @property
     def split_information(self) -> float:
-        return class_impurity(np.array([child.weight for child in self.children]), self.parent.weight, False)
+        return class_impurity(self.sizes, self.parent.weight, False)
 
 
 class ColumnBest(NamedTuple):
@@ -54,6 +58,12 @@ class ColumnBest(NamedTuple):
     score: float
     """-inf where the column cannot split the node."""
     conditions: list[Condition]
+
+    @property
+    def rule(self) -> str:
+        if len(self.conditions) > 2:
+            return f"{self.conditions[0].column.name} in {len(self.conditions):,} branches"
+        return self.conditions[0].text(4) if self.conditions else "cannot split these rows"
 
 
 def group_of(tree: Tree, node: int, name: str = "") -> Group:

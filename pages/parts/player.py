@@ -23,6 +23,7 @@ class Place:
     """A node that the user clicked."""
     cue: int
     """Counts Python's own moves, so that a report from before one of them is ignored."""
+    playing: bool = False
 
     def node(self, tree: Tree) -> int:
         """The node in focus: the chosen one, or else the one that has just split."""
@@ -69,7 +70,8 @@ def tree_player(
     def moved() -> None:
         report, last = st.session_state[f"player-{name}"].get("place"), place_of(name)
         if report and last and report["cue"] == last.cue:
-            st.session_state[f"place-{name}"] = now = replace(last, step=report["step"], chosen=report["node"])
+            now = replace(last, step=report["step"], chosen=report["node"], playing=report["playing"])
+            st.session_state[f"place-{name}"] = now
             if on_move:
                 on_move(now)
 

@@ -52,6 +52,13 @@ def chart(figure: Figure, description: str, **options: Any) -> Any:
     return st.vega_lite_chart(spec=figure.spec | {"datasets": figure.frames}, alt=description, **options)
 
 
+def table(frame: pd.DataFrame, **options: Any) -> None:
+    """Rows of the user's table."""
+    plain = frame.copy(deep=False)
+    plain.attrs = {}
+    st.dataframe(plain, placeholder="", **options)
+
+
 def csv_download(label: str, build: Callable[[], pd.DataFrame], file_name: str, **style: Any) -> None:
     """`build` runs on a click, on another thread: it must not call Streamlit or the caches."""
     st.download_button(

@@ -4,10 +4,11 @@ A setting is in the URL only once it has been changed. With an upload, the URL s
 """
 
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from typing import Any, TypeVar
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 Value = TypeVar("Value")
 
@@ -65,9 +66,15 @@ def update_url() -> None:
         st.query_params.from_dict(wanted)
 
 
-def control(name: str, value: Any, *, then: Callable[[], None] | None = None) -> dict[str, Any]:
-    """The arguments that make any widget show `value` and write to this setting. `then` runs after each change."""
-    key = f"setting-{name}"
+def control(
+    name: str, value: Any, *, then: Callable[[], None] | None = None, variant: Hashable = None
+) -> dict[str, Any]:
+    """The arguments that make any widget show `value` and write to this setting.
+
+    `then` runs after each change. The browser knows an option by its label, so a widget whose labels change needs a
+    new `variant` each time.
+    """
+    key = f"setting-{name}" if variant is None else f"setting-{name}-{hash(variant)}"
     if key not in st.session_state or st.session_state[key] != value:
         st.session_state[key] = value
 
@@ -109,3 +116,9 @@ def toggle(
     value = read(name, default)
     st.toggle(label, **control(name, value, then=then), **style)
     return value
+
+
+def tabs(name: str, labels: list[str], *, then: Callable[[], None] | None = None) -> tuple[str, DeltaGenerator]:
+    """The open tab's label and container. Draw only that one."""
+    label = read(name, labels[0], labels)
+    return label, st.tabs(labels, **control(name, label, then=then))[labels.index(label)]

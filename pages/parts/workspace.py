@@ -72,7 +72,7 @@ def current() -> Workspace:
 
 def forget_tree_choices() -> None:
     """Steering, pruning and the player's place belong to one tree's nodes."""
-    view.forget("steer", "prune", "step", "node")
+    view.forget("steer", "prune", "step", "node", "column", "cut", "x", "y")
     st.session_state.pop("steer_history", None)
 
 

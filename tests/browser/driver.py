@@ -88,7 +88,7 @@ class Visitor:
                 return performance.now() - window.busyAt > 500;
             }"""
         )
-        assert self.page.get_by_test_id("stException").all_inner_texts() == []
+        assert self.page.locator("[data-testid=stException], [data-testid=stErrorElementStack]").all_inner_texts() == []
         return self.page
 
     def go_to(self, title):

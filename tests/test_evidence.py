@@ -1,0 +1,28 @@
+import numpy as np
+import pytest
+from scipy import stats
+
+from core import evidence, wording
+
+
+@pytest.mark.parametrize(("wrong", "rows"), [(0, 14), (57, 327), (9, 9)])
+def test_an_error_rates_interval_is_wilsons(wrong, rows):
+    found = evidence.estimate((np.arange(rows) < wrong).astype(float), regression=False)
+    assert (found.low, found.high) == pytest.approx(tuple(stats.binomtest(wrong, rows).proportion_ci(method="wilson")))
+
+
+def test_paired_tests_match_scipy():
+    first, second = np.random.default_rng(0).random((2, 200)) ** [[1], [1.4]]
+    assert evidence.paired_p_value(first, second, True) == pytest.approx(stats.ttest_rel(first, second).pvalue)
+    first, second = first.round(), second.round()
+    wanted = stats.binomtest(int((first < second).sum()), int((first != second).sum())).pvalue
+    assert evidence.paired_p_value(first, second, False) == pytest.approx(wanted)
+
+
+def test_only_real_differences_are_ranked():
+    none, few, many = ((np.arange(100) < wrong).astype(float) for wrong in (0, 3, 12))
+    assert [evidence.compare(none, other, False) for other in (none, few, many)] == [0, 0, -1]
+
+
+def test_a_share_is_never_rounded_to_all_or_nothing():
+    assert [wording.percent(share, 0) for share in (0, 0.001, 0.5, 0.999, 1)] == ["0%", "<1%", "50%", ">99%", "100%"]
