@@ -85,11 +85,12 @@ def test_awkward_tables(task, multiway, duck):
         assert_all_agree(tree, rows, duck)
 
 
-def test_a_tree_200_levels_deep_in_as_many_columns(duck):
-    X = pd.DataFrame(np.eye(402)[:, :200]).add_prefix("c")
-    tree = grow_tree(X, np.arange(402) < 200)
-    assert tree.depth == 200
-    assert_all_agree(tree, X.mask(np.random.default_rng(0).random(X.shape) < 0.01), duck)
+def test_a_tree_200_levels_deep(duck):
+    places = np.arange(201)
+    X = pd.DataFrame({"x": places / 7, "on": pd.Timestamp("2020-01-01") + pd.to_timedelta(places // 2, "D")})
+    tree = grow_tree(X[["on", "x"]], places % 2)
+    assert tree.depth == 200 and {step.column for step in tree.steps} == {"on", "x"}
+    assert_all_agree(tree, X.mask(np.random.default_rng(0).random(X.shape) < 0.1), duck)
 
 
 def test_a_multiway_tree_200_levels_deep(duck):
@@ -118,11 +119,10 @@ def test_a_steered_tree_and_a_lone_leaf(duck):
 
 def test_every_float_reaches_the_databases_to_the_last_bit(duck):
     random = np.random.default_rng(0)
-    y = random.normal(size=6000) * 10.0 ** random.integers(-9, 9, 6000)
-    X = pd.DataFrame({"c": pd.Categorical(range(6000))})
-    tree = grow_tree(X, y, task="regression", multiway=True)
-    assert in_sqlite(tree, X) == tree.predict(X).tolist()
-    assert in_duckdb(tree, X.iloc[:50], duck) == tree.predict(X.iloc[:50]).tolist()
+    misread_by_sqlite_3_40 = [0.076439, 0.9988649, 0.624778]
+    y = [*misread_by_sqlite_3_40, *random.normal(size=300) * 10.0 ** random.integers(-99, 99, 300)]
+    X = pd.DataFrame({"c": pd.Categorical(range(len(y)))})
+    assert_all_agree(grow_tree(X, y, task="regression", multiway=True), X, duck)
 
 
 def test_a_date_column_meets_a_threshold_with_a_time_of_day(duck):

@@ -1,0 +1,66 @@
+"""The tree's rules, and its downloads."""
+
+from collections.abc import Callable
+
+import streamlit as st
+
+from core import wording
+from core.player.export import player_page
+from core.tree.exports.json_writer import to_json
+from core.tree.exports.words import Rule, rules_frame, rules_text, tree_rules
+from pages.parts.cache import cached
+from pages.parts.predict.tree_in_use import Model
+
+_MOST_NODES_PREVIEWED = 600
+
+
+def _rules(model: Model) -> list[Rule]:
+    return tree_rules(model.tree, model.problem.test if model.problem else None)
+
+
+def draw_rules(model: Model) -> None:
+    with st.spinner("Writing the rules…"):
+        frame = cached("rules", model.key, lambda: rules_frame(model.tree, _rules(model)), keep=1)
+    st.markdown(
+        f"**{wording.count(len(frame), 'rule')}**, those that cover most rows first",
+        help="Each rule is the way to one leaf, with its conditions on one column merged. "
+        "Trust the test rows: the tree was fitted to the training rows.",
+    )
+    st.dataframe(frame, hide_index=True, alt="The tree's rules, with their rows and accuracy")
+
+
+def _download(label: str, about: str, build: Callable[[], str], file_name: str, mime: str) -> None:
+    with st.container(gap="xxsmall"):
+        st.download_button(
+            label, build, file_name, mime, on_click="ignore", icon=":material/download:", width="stretch"
+        )
+        st.caption(about)
+
+
+def draw_downloads(model: Model) -> None:
+    tree = model.tree
+    buttons, preview = st.columns([1, 2], gap="medium")
+    with preview, st.container(horizontal=True, vertical_alignment="bottom"):
+        shown = st.segmented_control(
+            "Preview", ["Rules", "Python", "SQL"], default="Rules", required=True, label_visibility="collapsed"
+        )
+        st.space("stretch")
+        table = st.text_input("Table for the SQL query", "my_table", width=220) or "my_table"
+    texts = {
+        "Rules": lambda: rules_text(tree, _rules(model)),
+        "Python": tree.to_python,
+        "SQL": lambda: tree.to_sql(table),
+    }
+    with buttons:
+        _download("Rules (text)", "In plain words, with rows and accuracy.", texts["Rules"], "rules.txt", "text/plain")
+        _download("Python module", "One function, with no dependencies.", texts["Python"], "tree.py", "text/x-python")
+        _download("SQL query", "Scores a table of any size in its database.", texts["SQL"], "tree.sql", "text/plain")
+        about = "Plays the growth offline. Counts, but no rows."
+        _download("Player (HTML)", about, lambda: player_page(tree), "tree.html", "text/html")
+        about = "Opens again on this page."
+        _download("Tree (JSON)", about, lambda: to_json(tree), "tree.json", "application/json")
+        st.caption("For a picture, press SVG or PNG on the tree above.")
+    if len(tree.nodes) > _MOST_NODES_PREVIEWED:
+        preview.caption("This tree is too large to preview. The downloads hold all of it.")
+    else:
+        preview.code(texts[shown](), None if shown == "Rules" else shown.lower(), wrap_lines=True, height=340)
