@@ -51,7 +51,7 @@ def fit_adaboost(
     require_whole("rounds", rounds, 1)
     if train.schema.is_regression:
         raise InputError("AdaBoost votes on classes. For a numeric target, use gradient boosting.")
-    settings, classes = TreeSettings("gini", max_depth=max_depth), len(train.classes_as_seen)
+    settings, classes = TreeSettings("gini", order="best", max_depth=max_depth), len(train.classes_as_seen)
     support = np.zeros(len(train))
     members: list[Voter] = []
     reason = None

@@ -72,7 +72,7 @@ def fit_bagging(
     require_whole("members", members, 1)
     require_whole("seed", seed, 0)
     columns = _columns_to_try(max_features, len(train.values))
-    settings = TreeSettings("gini", min_leaf=min_leaf)
+    settings = TreeSettings("gini", order="best", min_leaf=min_leaf)
     _ = train.sorted_rows  # sorted here, once, and not by each of the first members
 
     def grow_member(member: int) -> Tree:

@@ -14,6 +14,7 @@ from core.ensembles.adaboost import fit_adaboost
 from core.ensembles.bagging import fit_bagging
 from core.ensembles.budget import smallest_leaf
 from core.ensembles.gradient import fit_gradient_boosting
+from core.ensembles.linear import fit_linear
 from core.ensembles.model import Answering, losses_on, part_of
 from core.ensembles.stacking import FOREST_MEMBERS, fit_stacking
 from core.errors import InputError
@@ -101,6 +102,7 @@ def entrants(train: Dataset, choices: Choices) -> list[Entrant]:
 
 
 def examine(entrant: Entrant, train: Dataset, test: Dataset, progress: Progress = unreported) -> Fitted:
+    _load_code(entrant, train.take(np.arange(min(len(train), 8))))
     started = time.perf_counter()
     model = entrant.fit(train, lambda share: progress(0.8 * share))
     seconds = time.perf_counter() - started
@@ -119,6 +121,14 @@ def cross_validate(entrant: Entrant, train: Dataset, seed: int = 0, progress: Pr
     value, low, high = np.mean([result.training[:3] for result in results], axis=0).tolist()
     training = results[0].training._replace(value=value, low=low, high=high)
     return Result(entrant.name, training, held_out, sum(result.seconds for result in results) / folds)
+
+
+def _load_code(entrant: Entrant, few_rows: Dataset) -> None:
+    """So that no fit is charged with the loading of a kernel or a library."""
+    if entrant.name == STACKING:
+        fit_linear(few_rows, 0)
+    elif entrant.name in (FULL_TREE, PRUNED_TREE):
+        entrant.fit(few_rows)
 
 
 class _Constant(NamedTuple):
@@ -146,11 +156,11 @@ def _fit_full_tree(train: Dataset, progress: Progress) -> Tree:
 
 
 def _fit_pruned_tree(train: Dataset, seed: int, progress: Progress) -> Tree:
-    """An ensemble's fair rival: as small as cross-validation on the training rows advises."""
+    """An ensemble's fair rival: the smallest of the prunings that cross-validate best on the training rows."""
     tree = _fit_full_tree(train, part_of(progress, 0, 2))
     path = pruning_path(tree)
     advice = cross_validated_alpha(train, tree.settings, None, path, seed, part_of(progress, 1, 2))
-    return prune(tree, path.alphas[advice.position])
+    return prune(tree, path.alphas[::-1][advice.errors[::-1].argmin()])
 
 
 _FITTERS: dict[str, Callable[..., Answering]] = {

@@ -76,7 +76,7 @@ def overfitting_sentence(curves: Curves) -> str:
         return "No rows are held out, so overfitting cannot be seen here."
     name, point = error_name(curves.regression), curves.turning_point
     if point is None:
-        return f"No overfitting yet: test {name} has not risen while training {name} fell."
+        return "No overfitting shows yet."
     lowest, last = (error_text(curves.test[index], curves.regression) for index in (point - 1, -1))
     if curves.rise_is_real:
         return f"Overfitting begins after round {point}: test {name} climbs from {lowest} to {last}."

@@ -84,7 +84,7 @@ def fit_gradient_boosting(
     require_whole("rounds", rounds, 1)
     if not (isinstance(learning_rate, Real) and 0 < learning_rate <= 1):
         raise InputError("learning_rate must be a number above 0 and up to 1.")
-    settings = TreeSettings("variance", max_depth=max_depth)
+    settings = TreeSettings("variance", order="best", max_depth=max_depth)
     model = GradientBoosting(train.schema, seen_classes(train), (), *_start(train), learning_rate)
     scores = model.starting_scores(len(train))
     _ = train.sorted_rows  # sorted here, once, and not by each of the first trees

@@ -7,8 +7,8 @@ import pandas as pd
 
 from core import wording
 from core.data.problem import Problem
-from core.data.schema import Schema
 from core.ensembles.bagging import Bagging, ballots_of
+from core.ensembles.model import Model
 from core.ensembles.stacking import Stacking
 
 _CANDIDATES = 300
@@ -28,9 +28,8 @@ class Row(NamedTuple):
 class Votes(NamedTuple):
     answers: np.ndarray
     """Each member's class code or number."""
-    scores: np.ndarray
-    """The share of the vote for each class, or the mean."""
-    answer: Any
+    running: np.ndarray
+    """By member, of those so far: each class's share of the vote, or the mean."""
     drew_it: np.ndarray
     """Whether each member was grown on this row."""
 
@@ -39,7 +38,6 @@ class Way(NamedTuple):
     forecasts: np.ndarray
     """By base model: its share for each class, or its number."""
     blend: np.ndarray
-    answer: Any
 
 
 def row_at(problem: Problem, position: int) -> Row:
@@ -64,18 +62,17 @@ def votes_on(model: Bagging, problem: Problem, row: Row) -> Votes:
     if row.role == "training":
         place = np.searchsorted(problem.train_rows, row.position)
         drew_it[:] = [model.draws(member)[place] for member in range(len(answers))]
-    scores = model.scores(row.values)
-    return Votes(answers, scores[:, 0], model.decide(scores)[0], drew_it)
+    return Votes(answers, np.array([scores[:, 0] for scores in model.stages(row.values)]), drew_it)
 
 
 def way_through(model: Stacking, row: Row) -> Way:
     forecasts = np.array([base.forecast(row.values)[:, 0] for base in model.bases.values()])
-    blend = model.scores(row.values)
-    return Way(forecasts, blend[:, 0], model.decide(blend)[0])
+    return Way(forecasts, model.scores(row.values)[:, 0])
 
 
-def answer_sentence(schema: Schema, who: str, scores: np.ndarray, answer: Any, row: Row) -> str:
+def answer_sentence(model: Model, who: str, scores: np.ndarray, row: Row) -> str:
     """`who` is the subject, such as "The blend"."""
+    schema, answer = model.schema, model.decide(scores[:, None])[0]
     if schema.is_regression:
         said = f"{who} is {wording.rounded(answer)}."
         return said if row.truth is None else f"{said} The true “{schema.target}” is {wording.rounded(row.truth)}."
@@ -84,3 +81,18 @@ def answer_sentence(schema: Schema, who: str, scores: np.ndarray, answer: Any, r
         return f"{said}."
     right = row.truth == schema.classes[answer]
     return f"{said}, which is right." if right else f"{said}, but the truth is “{wording.label(row.truth)}”."
+
+
+def row_text(problem: Problem, row: Row, most_columns: int = 8) -> str:
+    """Such as "A test row: age 29, sex female"."""
+    cells = problem.frame.iloc[row.position][problem.schema.names[:most_columns]]
+    said = [
+        f"{wording.clipped(name, 24)} {'blank' if pd.isna(cell) else wording.clipped(_cell_text(cell), 24)}"
+        for name, cell in cells.items()
+    ]
+    opening = "A row that no model used" if row.role == "unused" else f"A {row.role} row"
+    return f"{opening}: {', '.join(said)}{'…' if len(problem.schema.columns) > most_columns else '.'}"
+
+
+def _cell_text(cell: Any) -> str:
+    return wording.label(float(f"{cell:.10g}") if isinstance(cell, float) else cell)

@@ -47,6 +47,10 @@ class Stacking(Model):
     fold_losses: np.ndarray
     """By base model and training row, the loss of the copy that had not seen the row."""
 
+    @property
+    def tree(self) -> Tree:
+        return next(base.tree for base in self.bases.values() if isinstance(base, LeafShares))
+
     def scores(self, values: np.ndarray) -> np.ndarray:
         blend = self.no_scores(values.shape[1])
         for weight, base in zip(self.weights, self.bases.values(), strict=True):
@@ -110,7 +114,7 @@ def _examine(bases: list[Model], rows: Dataset) -> tuple[np.ndarray, np.ndarray]
 def _base_fitters(min_leaf: int, seed: int) -> dict[str, Callable[[Dataset, Progress], Model]]:
     return {
         "Tree": lambda rows, progress: LeafShares(
-            rows.schema, seen_classes(rows), grow(rows, TreeSettings("gini", max_depth=TREE_DEPTH))
+            rows.schema, seen_classes(rows), grow(rows, TreeSettings("gini", order="best", max_depth=TREE_DEPTH))
         ),
         "Forest": lambda rows, progress: fit_bagging(
             rows, members=FOREST_MEMBERS, max_features="sqrt", min_leaf=min_leaf, seed=seed, progress=progress

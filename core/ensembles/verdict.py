@@ -14,7 +14,8 @@ _IN_A_SENTENCE = {"Random forest": "the random forest", "AdaBoost": "AdaBoost"}
 
 
 class Verdict(NamedTuple):
-    headline: str
+    claim: str
+    figures: str
     detail: str
 
 
@@ -47,7 +48,8 @@ def verdict(results: Sequence[Result], cross_validated: bool) -> Verdict:
     evidence = f"{error_name(regression)} on {wording.count(len(tree.test_losses), target_rows)}"
     if -1 not in standings(results, guess).values():
         return Verdict(
-            f"No model clearly beats always guessing the {guess.name.lower()} ({guess.test.text} {evidence}).",
+            f"No model clearly beats always guessing the {guess.name.lower()}",
+            f"{guess.test.text} {evidence}.",
             "These columns say little about the target, or there are too few rows to tell.",
         )
     standing = against_the_tree(results)
@@ -55,16 +57,18 @@ def verdict(results: Sequence[Result], cross_validated: bool) -> Verdict:
     if better:
         who = "Every ensemble" if len(better) == len(ensembles) else _names(better)
         verb = "beats" if len(better) in (1, len(ensembles)) else "beat"
-        headline = f"{who} {verb} one pruned tree: {_span(better)} against {tree.test.text} {evidence}."
+        claim = f"{who} {verb} one pruned tree"
     else:
-        headline = f"No ensemble clearly beats one pruned tree: {_span(ensembles)} against {tree.test.text} {evidence}."
+        claim = "No ensemble clearly beats one pruned tree"
+    figures = f"{_span(better or ensembles)} against {tree.test.text} {evidence}."
     details = [f"{_names(worse)} {_verb(worse, 'does', 'do')} worse than that tree."] if worse else []
     if not better:
         over_full = standings(ensembles, _named(results, FULL_TREE))
         if ahead := [one for one in ensembles if over_full[one.name] < 0]:
-            details.append(f"{_names(ahead)} {_verb(ahead, 'does', 'do')} beat one full tree, which overfits.")
+            who = "all of them" if len(ahead) == len(ensembles) else _names(ahead)
+            details.append(f"{who} {_verb(ahead, 'does', 'do')} beat one full tree, which overfits.")
     details.append(_among(ensembles))
-    return Verdict(_capitalised(headline), " ".join(map(_capitalised, details)))
+    return Verdict(_capitalised(claim), figures, " ".join(map(_capitalised, details)))
 
 
 def _among(ensembles: Sequence[Result]) -> str:

@@ -5,8 +5,10 @@ import pytest
 from core import bagging, grow_tree
 from core.data.dataset import build_dataset
 from core.ensembles import model as model_module
+from core.ensembles.bagging import fit_bagging
 from core.ensembles.budget import quick_row_count, sampled, smallest_leaf
 from core.ensembles.curves import error_curve, out_of_bag_curve
+from core.ensembles.draws import ROWS_SHOWN, draws_table, survey_draws
 from core.ensembles.one_row import answer_sentence, row_at, telling_row, votes_on
 from tests.ensembles.tables import numbers, problem_of
 
@@ -91,9 +93,9 @@ def test_the_votes_on_a_row_are_the_members_own():
     assert (row.role, votes.drew_it.any()) == ("test", False)
     assert votes.answers.tolist() == [tree.predict(cells)[0] for tree in model.members]
     assert sorted(np.bincount(votes.answers)) == [3, 6]
-    sentence = answer_sentence(problem.schema, "The vote", votes.scores, votes.answer, row)
-    assert sentence.startswith(f"The vote is 67% for “{votes.answer}”")
-    assert ("is right" in sentence) == (votes.answer == row.truth)
+    sentence = answer_sentence(model, "The vote", votes.running[-1], row)
+    assert sentence.startswith(f"The vote is 67% for “{model.predict(cells)[0]}”")
+    assert ("is right" in sentence) == (model.predict(cells)[0] == row.truth)
     seen = votes_on(model, problem, row_at(problem, problem.train_rows[5]))
     assert seen.drew_it.tolist() == [model.draws(member)[5] > 0 for member in range(9)]
 
@@ -106,3 +108,13 @@ def test_a_large_table_is_sampled_and_its_leaves_are_kept_few():
     assert (large.frame["a"].to_numpy()[part.train_rows] == part.train.values[0]).all()
     assert (large.frame["target"].to_numpy()[part.test_rows] == part.test.target).all()
     assert smallest_leaf(small.train, 500) == 1 < smallest_leaf(large.train, 100)
+
+
+def test_the_draws_are_reported_by_the_tables_own_row_numbers():
+    problem = problem_of(*numbers(200))
+    model = fit_bagging(problem.train, members=3)
+    table, survey = draws_table(model, problem, 2), survey_draws(model)
+    drawn = problem.frame.iloc[np.repeat(table["row"] - 1, table["times drawn"])]
+    assert np.bincount(drawn["target"]).tolist() == model.members[1].counts[0].tolist()
+    assert survey.first_rows[1].tolist() == table["times drawn"][:ROWS_SHOWN].tolist()
+    assert f"left out {150 - drawn.index.nunique()} (" in survey.sentence(2)

@@ -8,7 +8,7 @@ from core.data.dataset import build_dataset
 from core.ensembles.adaboost import fit_adaboost
 from core.ensembles.curves import boosting_curves, overfitting_sentence
 from core.ensembles.gradient import fit_gradient_boosting
-from core.ensembles.rounds import replay
+from core.ensembles.rounds import mended_and_made, replay
 from core.tree.grower import grow
 from tests.ensembles.tables import numbers, problem_of
 
@@ -88,7 +88,10 @@ def test_a_replayed_adaboost_round_has_the_textbook_weights(number):
     before = (model.first(number - 1).predict(X) if number > 1 else 1) != y
     after = model.first(number).predict(X) != y
     assert step.attention == pytest.approx(weights / weights.mean())
-    assert (step.mended, step.made, step.wrong) == ((before & ~after).sum(), (after & ~before).sum(), after.sum())
+    assert (step.change == after.astype(int) - before).all()
+    counts = mended_and_made(model, build_dataset(X, y))[number - 1]
+    assert counts.tolist() == [(before & ~after).sum(), (after & ~before).sum()]
+    assert replay(model, build_dataset(X, y).take(np.arange(9)), number).attention == pytest.approx(step.attention[:9])
 
 
 @pytest.mark.parametrize(("classes", "which"), [(0, 0), (2, 0), (3, 2)])
@@ -96,7 +99,7 @@ def test_a_replayed_adaboost_round_has_the_textbook_weights(number):
 def test_a_replayed_gradient_round_holds_the_rows_that_grew_its_tree(classes, which, number):
     train = build_dataset(*numbers(classes=classes), "classification" if classes else "regression")
     step = replay(fit_gradient_boosting(train, rounds=6), train, number, which)
-    regrown = grow(step.rows, step.tree.settings)
+    regrown = grow(train, step.tree.settings, numeric_target=step.attention)
     assert regrown.nodes["mean"] == pytest.approx(step.tree.nodes["mean"])
     assert (regrown.nodes["threshold"] == step.tree.nodes["threshold"]).all()
 

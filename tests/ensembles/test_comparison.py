@@ -85,7 +85,7 @@ def test_a_difference_that_is_real_alone_is_not_among_five_tries():
 )
 def test_the_verdict_claims_only_real_differences(mistakes, headline, detail):
     said = verdict(results_with(*mistakes), cross_validated=False)
-    assert said.headline.startswith(headline)
+    assert f"{said.claim}: {said.figures}".startswith(headline)
     assert detail in said.detail
 
 

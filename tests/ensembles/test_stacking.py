@@ -67,7 +67,7 @@ def test_a_rows_way_adds_up_to_the_answer_and_the_overlap_to_the_errors():
     way = way_through(model, row_at(problem_of(X, y), 7))
     assert way.forecasts.sum(axis=1) == pytest.approx(1)
     assert way.blend == pytest.approx(model.weights @ way.forecasts)
-    assert way.answer == model.predict(X)[7]
+    assert way.blend.argmax() == model.predict(X)[7]
     wrong = [set(np.flatnonzero(losses)) for losses in model.fold_losses]
     assert shared_mistakes(model).tolist() == [[len(one & other) for other in wrong] for one in wrong]
     assert f"wrong on {len(set.intersection(*wrong))} rows" in overlap_sentence(model)
