@@ -19,8 +19,13 @@ def continuous_columns(train: Dataset) -> list[int]:
     return [
         position
         for position, (column, x) in enumerate(zip(train.schema.columns, train.values, strict=True))
-        if column.kind != "category" and len(pd.unique(x[~np.isnan(x)])) > MOST_DISCRETE_VALUES
+        # The first rows nearly always settle it.
+        if column.kind != "category" and (_has_many_values(x[:1_000]) or _has_many_values(x))
     ]
+
+
+def _has_many_values(x: np.ndarray) -> bool:
+    return len(pd.unique(x[~np.isnan(x)])) > MOST_DISCRETE_VALUES
 
 
 def bin_edges(column: Column, x: np.ndarray, bins: int) -> list[float]:

@@ -1,19 +1,20 @@
 """The majority rule, the lookup table and a tree on the same rows, and what can be concluded."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from core import wording
-from core.baselines.binning import binned, continuous_columns
+from core.baselines.binning import continuous_columns
 from core.baselines.lookup import Lookup, lookup_of
 from core.data.dataset import Dataset
 from core.data.schema import Schema
 from core.evidence import Estimate, compare, estimate, losses
 from core.tree.tree import Tree
 
-_UNBALANCED_SHARE = 0.75
 _RELATIONS = {-1: "clearly better than", 0: "within noise of", 1: "clearly worse than"}
 
 
@@ -26,11 +27,6 @@ def error_on(dataset: Dataset, answers: np.ndarray) -> Estimate:
     return estimate(losses(answers, dataset.target, regression), regression)
 
 
-def floor_of(train: Dataset, lookup: Lookup) -> float:
-    """No rule that gives each combination one answer errs less on the training rows than the lookup table."""
-    return error_on(train, lookup.train_answers).value
-
-
 def answer_label(schema: Schema, answer: float) -> str:
     return wording.rounded(answer) if schema.is_regression else wording.label(schema.classes[int(answer)])
 
@@ -39,6 +35,7 @@ class Standing(NamedTuple):
     name: str
     train: Estimate
     test: Estimate | None
+    test_losses: np.ndarray
     confusion: np.ndarray
     """Rows by true class and predicted class: the test rows, or else the training rows. Empty for numbers."""
 
@@ -52,13 +49,10 @@ class Comparison:
     guess: str
     """The majority rule's one answer."""
     exact_floor: float
-    binned_floor: float | None
     unseen: int
     lonely_share: float
-    """The share of training rows that are alone in their exact combination."""
     continuous: list[str]
-    tree_against: tuple[int, int]
-    """How the tree's test errors compare with the majority rule's and the lookup table's: see `evidence.compare`."""
+    is_binned: bool = False
 
     @property
     def standings(self) -> tuple[Standing, Standing, Standing]:
@@ -66,71 +60,75 @@ class Comparison:
 
     @property
     def floor(self) -> float:
-        """The floor of the lookup table that is shown."""
-        return self.exact_floor if self.binned_floor is None else self.binned_floor
+        """No rule that gives each combination one answer errs less on the training rows than the lookup table."""
+        return self.lookup.train.value
 
     @property
     def floor_is_hollow(self) -> bool:
         """Whether the floor is low just because rows seldom repeat."""
         return self.lonely_share > 0.5
 
-    @property
-    def is_unbalanced(self) -> bool:
-        is_mixed = not self.schema.is_regression and self.majority.train.value > 0
-        return is_mixed and 1 - self.majority.train.value >= _UNBALANCED_SHARE
+    @cached_property
+    def tree_against(self) -> list[int]:
+        """How the tree's test errors compare with the majority rule's and the lookup table's: see `compare`."""
+        rivals = self.majority, self.lookup
+        return [compare(self.tree.test_losses, rival.test_losses, self.schema.is_regression) for rival in rivals]
 
-    @property
-    def verdict(self) -> str:
-        target, regression = self.schema.target, self.schema.is_regression
-        guessing = f"always guessing the mean, {self.guess}" if regression else f"always guessing “{self.guess}”"
+    def verdict(self, plain: Callable[[str], str] = str, strong: Callable[[str], str] = str) -> str:
+        """One sentence. A page passes its ways to escape text, and to stress it."""
+        target, guess = (plain(wording.clipped(text, 40)) for text in (self.schema.target, self.guess))
         tree = self.tree.test or self.tree.train
-        result = (
-            f"misses “{target}” by {tree.text} (RMSE)"
-            if regression
-            else f"gets “{target}” wrong {tree.text} of the time"
-        )
+        if self.schema.is_regression:
+            result, guessing = f"misses “{target}” by {strong(tree.text)} (RMSE)", "always guessing the mean"
+        else:
+            result, guessing = f"gets “{target}” wrong in {strong(tree.text)}", f"always guessing “{guess}”"
         if not (self.majority.test and self.lookup.test):
             return (
-                f"On its own {wording.count(tree.rows, 'training row')} the tree {result}, against "
-                f"{self.majority.train.text} for {guessing}; only test rows can tell if that lasts."
+                f"The tree {result} {self._of_rows(tree, 'training')}, against {plain(self.majority.train.text)} "
+                f"for {guessing}; only test rows can tell whether that lasts."
             )
-        first, second = (_RELATIONS[outcome] for outcome in self.tree_against)
-        joint = "and" if first == second else f"and {second}"
+        first, second = (strong(_RELATIONS[outcome]) for outcome in self.tree_against)
         return (
-            f"On {wording.count(tree.rows, 'test row')} the tree {result}: {first} {guessing} "
-            f"({self.majority.test.text}) {joint} the lookup table ({self.lookup.test.text})."
+            f"The tree {result} {self._of_rows(tree, 'test')}: {first} {guessing} ({plain(self.majority.test.text)}) "
+            f"{'and' if first == second else f'and {second}'} the lookup table ({plain(self.lookup.test.text)})."
         )
 
+    def _of_rows(self, error: Estimate, kind: str) -> str:
+        return f"{'on' if self.schema.is_regression else 'of'} {wording.count(error.rows, f'{kind} row')}"
 
-def compare_models(train: Dataset, test: Dataset, tree: Tree, bins: int | None = None) -> Comparison:
-    """`bins` applies to the lookup table alone: the tree finds its own cuts in the exact numbers."""
+
+def compare_models(train: Dataset, test: Dataset, tree: Tree) -> Comparison:
     schema, regression = train.schema, train.schema.is_regression
-    exact = lookup = lookup_of(train, test.values)
-    if bins is not None:
-        coarse_train, coarse_test = binned(train, test, bins)
-        lookup = lookup_of(coarse_train, coarse_test.values)
-    on_train = np.full(len(train), lookup.majority), lookup.train_answers, tree.answer(train.values)
-    on_test = np.full(len(test), lookup.majority), lookup.test_answers, tree.answer(test.values)
-    majority, table, grown = (
-        Standing(name, error_on(train, fitted), error_on(test, predicted), _confusion(test, predicted))
-        if len(test)
-        else Standing(name, error_on(train, fitted), None, _confusion(train, fitted))
-        for name, fitted, predicted in zip(model_names(regression), on_train, on_test, strict=True)
-    )
-    by_majority, by_lookup, by_tree = (losses(predicted, test.target, regression) for predicted in on_test)
+    lookup, names = lookup_of(train, test.values), model_names(regression)
+    guesses = np.full(len(train), lookup.majority), np.full(len(test), lookup.majority)
+    table = _standing(names[1], train, test, lookup.train_answers, lookup.test_answers)
     return Comparison(
         schema,
-        majority,
-        table,
-        grown,
+        majority=_standing(names[0], train, test, *guesses),
+        lookup=table,
+        tree=_standing(names[2], train, test, tree.answer(train.values), tree.answer(test.values)),
         guess=answer_label(schema, lookup.majority),
-        exact_floor=floor_of(train, exact),
-        binned_floor=None if bins is None else table.train.value,
+        exact_floor=table.train.value,
         unseen=int(lookup.unseen.sum()),
-        lonely_share=float((exact.rows == 1).sum() / len(train)),
+        lonely_share=lookup.lonely_share,
         continuous=[schema.names[position] for position in continuous_columns(train)],
-        tree_against=(compare(by_tree, by_majority, regression), compare(by_tree, by_lookup, regression)),
     )
+
+
+def with_binned_lookup(exact: Comparison, train: Dataset, test: Dataset, lookup: Lookup) -> Comparison:
+    """Bins change the lookup table alone: the tree finds its own cuts in the exact numbers."""
+    table = _standing(exact.lookup.name, train, test, lookup.train_answers, lookup.test_answers)
+    return replace(
+        exact, lookup=table, unseen=int(lookup.unseen.sum()), lonely_share=lookup.lonely_share, is_binned=True
+    )
+
+
+def _standing(name: str, train: Dataset, test: Dataset, fitted: np.ndarray, predicted: np.ndarray) -> Standing:
+    on_train, regression = error_on(train, fitted), train.schema.is_regression
+    test_losses = losses(predicted, test.target, regression)
+    if not len(test):
+        return Standing(name, on_train, None, test_losses, _confusion(train, fitted))
+    return Standing(name, on_train, estimate(test_losses, regression), test_losses, _confusion(test, predicted))
 
 
 def _confusion(dataset: Dataset, answers: np.ndarray) -> np.ndarray:
@@ -138,12 +136,3 @@ def _confusion(dataset: Dataset, answers: np.ndarray) -> np.ndarray:
         return np.empty((0, 0), int)
     size = len(dataset.schema.classes)
     return np.bincount(dataset.target.astype(np.intp) * size + answers, minlength=size * size).reshape(size, size)
-
-
-def recalls(confusion: np.ndarray) -> dict[int, Estimate]:
-    """For each class that has rows, the share of them that a model finds."""
-    return {
-        code: estimate(np.arange(row.sum()) < row[code], regression=False)
-        for code, row in enumerate(confusion)
-        if row.any()
-    }

@@ -8,7 +8,7 @@ import pandas as pd
 
 from core.baselines.binning import binned
 from core.baselines.combinations import Codes, column_codes, combine
-from core.baselines.comparison import error_on, floor_of, model_names
+from core.baselines.comparison import error_on, model_names
 from core.baselines.lookup import fit_lookup, lookup_of
 from core.data.dataset import Dataset
 from core.data.limits import MAX_CELLS
@@ -18,13 +18,14 @@ from core.tree.explain import best_by_column
 from core.tree.grower import grow
 from core.tree.history import error_by_step
 from core.tree.settings import TreeSettings
+from core.tree.tree import Tree
 from core.workers import Progress, unreported
 
 _MOST_FEATURE_STEPS = 14
 _TRAINING_SIZES = 9
 _FEWEST_TRAINING_ROWS = 5
 _MOST_DRAWS = 8
-_MOST_TREE_SIZES = 150
+_MOST_TREE_SIZES = 80
 
 
 def _fields(error: Estimate) -> dict[str, Any]:
@@ -37,7 +38,8 @@ def by_features(train: Dataset, test: Dataset, bins: int | None, progress: Progr
     Features join in the order of their best first split on the training rows. In a wide table the last step adds all
     that are left.
     """
-    order = [best.column for best in best_by_column(train, TreeSettings(_criterion(train)), np.arange(len(train)))]
+    settings = TreeSettings("variance" if train.schema.is_regression else "entropy")
+    order = [best.column for best in best_by_column(train, settings, np.arange(len(train)))]
     alone = order if len(order) <= _MOST_FEATURE_STEPS else order[: _MOST_FEATURE_STEPS - 1]
     steps = [("no feature", []), *((f"+ {train.schema.names[column]}", [column]) for column in alone)]
     if rest := order[len(alone) :]:
@@ -48,15 +50,11 @@ def by_features(train: Dataset, test: Dataset, bins: int | None, progress: Progr
         progress(step / len(steps))
         combinations = combine([combinations, *column_codes(train.values[added], test.values[added])])
         lookup = fit_lookup(combinations, train.target, train.schema.is_regression)
-        point = {"step": step, "added": name, "floor": floor_of(train, lookup)}
+        point = {"step": step, "added": name, "floor": error_on(train, lookup.train_answers).value}
         if len(test):
             point |= {"unseen": lookup.unseen.mean(), **_fields(error_on(test, lookup.test_answers))}
         points.append(point)
     return pd.DataFrame(points)
-
-
-def _criterion(train: Dataset) -> Any:
-    return "variance" if train.schema.is_regression else "entropy"
 
 
 def by_training_rows(
@@ -84,7 +82,7 @@ def by_training_rows(
             for model, answers in enumerate((lookup.majority, lookup.test_answers, tree.answer(test.values))):
                 summed[model] += losses(answers, test.target, regression)
         for name, row_losses in zip(model_names(regression), summed / draws, strict=True):
-            points.append({"rows": size, "model": name, "draws": draws, **_fields(estimate(row_losses, regression))})
+            points.append({"rows": size, "model": name, **_fields(estimate(row_losses, regression))})
     return pd.DataFrame(points)
 
 
@@ -97,4 +95,22 @@ def by_tree_size(
     tree = grow(train, replace(settings, order="best", max_depth=None, min_leaf=1), progress=progress)
     kept = np.unique(np.geomspace(1, len(tree.split_order) + 1, _MOST_TREE_SIZES).round().astype(int)) - 1
     curve = pd.DataFrame({"splits": kept, "train": error_by_step(tree, train)[kept]})
-    return curve.assign(test=error_by_step(tree, test)[kept]) if len(test) else curve
+    if not len(test):
+        return curve
+    return curve.join(pd.DataFrame(map(_fields, _errors_when_cut_back(tree, test, kept, progress))))
+
+
+def _errors_when_cut_back(tree: Tree, rows: Dataset, sizes: np.ndarray, progress: Progress) -> list[Estimate]:
+    """The error with only the first so many splits, for each of the rising `sizes`."""
+    born = np.zeros(len(tree.nodes), np.intp)
+    born[tree.split_order] = np.arange(1, len(tree.split_order) + 1)
+    parents = np.ascontiguousarray(tree.nodes["parent"])
+    born = np.concatenate([[0], born[parents[1:]]])
+    stops, errors = tree.apply(rows.values), []
+    for size in sizes[::-1]:
+        progress(0.99)
+        climbing = np.arange(len(stops))
+        while len(climbing := climbing[born[stops[climbing]] > size]):
+            stops[climbing] = parents[stops[climbing]]
+        errors.append(error_on(rows, tree.answers[stops]))
+    return errors[::-1]

@@ -36,6 +36,11 @@ class Lookup:
         """Whether each test row has a combination that training never showed."""
         return self.rows.take(self.test) == 0
 
+    @property
+    def lonely_share(self) -> float:
+        """The share of training rows that are alone in their combination."""
+        return int(np.count_nonzero(self.rows == 1)) / len(self.train)
+
 
 def fit_lookup(combinations: Codes, target: np.ndarray, regression: bool) -> Lookup:
     """The first `len(target)` rows of `combinations` are the training rows, and the rest are test rows."""

@@ -1,16 +1,18 @@
 """The training and test rows on which the three models are tried."""
 
 from dataclasses import dataclass, replace
+from itertools import chain
 
 import numpy as np
 import pandas as pd
 
 from core import wording
 from core.data.dataset import Dataset, encode_target
-from core.data.generators import COMMUTE_COLUMNS
 from core.data.problem import Problem, pose_problem
-from core.data.schema import UNSEEN, Column, Schema, kind_of
+from core.data.schema import Schema
+from core.data.table import Table
 from core.errors import InputError
+from core.tree.new_rows import awaits_date_order, encode_new_cells, read_new_rows, target_column
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,36 +34,52 @@ class Trial:
     def on_own_rows(cls, table: pd.DataFrame, schema: Schema, test_table: pd.DataFrame) -> "Trial":
         """Train on every row of `table` and test on another table, with the target and features of `schema`."""
         name = schema.target
-        if name not in test_table:
-            raise InputError(f"The test file has no column “{name}”. Errors can only be counted against known answers.")
+        if missing := [f"“{column}”" for column in (name, *schema.names) if column not in test_table]:
+            raise InputError(
+                f"The test file has no column {wording.listing(missing, 'or', 5)}. "
+                "Give it the target and every feature, under the same names as in training."
+            )
         rows = np.flatnonzero(test_table[name].notna())
         if not len(rows):
             raise InputError(f"“{name}” is blank in every row of the test file. Give a file with known answers.")
-        train = pose_problem(table, name, schema.names, schema.task, test_share=0).train
-        answers = test_table[name].iloc[rows]
+        train, known = pose_problem(table, name, schema.names, schema.task, test_share=0).train, test_table.take(rows)
         if schema.is_regression:
-            target, classes = encode_target(answers, "regression")
+            target, classes = encode_target(known[name], "regression")
         else:
-            target, classes = _class_codes(table, train.schema, answers)
+            target, classes = _class_codes(table, train.schema, known[name])
+        values, remarks = zip(
+            *(encode_new_cells(column, known[column.name]) for column in train.schema.columns), strict=True
+        )
         notes = []
         if blanks := len(test_table) - len(rows):
             notes.append(f"Left out {wording.count(blanks, 'test row')} where “{name}” is blank.")
         if new := [f"“{wording.label(label)}”" for label in classes[len(train.schema.classes) :]]:
-            notes.append(
-                f"Training never showed {wording.listing(new, 'or', 3)}, so every model gets those rows wrong."
-            )
+            notes.append(f"Training never showed {wording.listing(new, 'or', 3)}, so every model errs on those rows.")
         wider = replace(train.schema, classes=classes)
-        test = Dataset(wider, wider.encode(test_table.take(rows)), target)
-        return cls(replace(train, schema=wider), test, test_table, rows, tuple(notes))
+        test = Dataset(wider, np.array(values), target)
+        return cls(replace(train, schema=wider), test, test_table, rows, (*notes, *chain(*remarks)))
+
+    @classmethod
+    def on_file(cls, table: Table, schema: Schema, content: bytes) -> "Trial":
+        """As `on_own_rows`, for a file that is read as `table` was."""
+        test = read_new_rows(schema, content)
+        if test.questions:
+            test = read_new_rows(schema, content, table.read_as.day_first, table.read_as.decimal)
+        if awaits_date_order(schema, test):
+            raise InputError(
+                "Its dates do not show whether the day or the month comes first. Write them as 2024-03-01."
+            )
+        trial = cls.on_own_rows(table.frame, schema, test.frame)
+        return replace(trial, notes=(*trial.notes, *test.notes))
 
 
 def _class_codes(table: pd.DataFrame, schema: Schema, answers: pd.Series) -> tuple[np.ndarray, tuple[object, ...]]:
     """The training classes keep their codes, and labels that only the test rows have come after them."""
     spellings = table.attrs.get("spellings", {}).get(schema.target, {})
-    codes = np.nan_to_num(Column(schema.target, "category", schema.classes, spellings).encode(answers), nan=UNSEEN)
-    is_new = codes == UNSEEN
-    if is_new.all() or (is_new.any() and kind_of(answers) != kind_of(table[schema.target])):
-        known, found = (wording.label(label) for label in (schema.classes[0], answers[is_new].iloc[0]))
+    codes, _ = encode_new_cells(replace(target_column(schema), spellings=spellings), answers)
+    is_new = ~(codes >= 0)
+    if is_new.all():
+        known, found = (wording.label(label) for label in (schema.classes[0], answers.iloc[0]))
         raise InputError(
             f"In training “{schema.target}” has labels such as “{known}”, but the test file has “{found}”. "
             "Write the labels the same way in both files."
@@ -71,19 +89,14 @@ def _class_codes(table: pd.DataFrame, schema: Schema, answers: pd.Series) -> tup
     return codes.astype(np.uint16), (*schema.classes, *new)
 
 
-def worked_example() -> Trial:
+def worked_tables() -> tuple[pd.DataFrame, pd.DataFrame]:
     """Six mornings to learn from and three to test on: few enough to check by hand."""
-    names = [*COMMUTE_COLUMNS[1:], "arrival"]
-    train = pd.DataFrame(
-        [
-            ["sun", 8, "ok"],
-            ["sun", 8, "late"],
-            ["rain", 8, "late"],
-            ["sun", 9, "ok"],
-            ["rain", 8, "late"],
-            ["sun", 8, "ok"],
-        ],
-        columns=names,
-    )
-    test = pd.DataFrame([["sun", 8, "late"], ["rain", 9, "ok"], ["rain", 8, "late"]], columns=names)
-    return Trial.on_own_rows(train, pose_problem(train, names[-1], names[:-1], "classification", 0).schema, test)
+    weather = ["sun", "sun", "rain", "sun", "rain", "sun", "sun", "rain", "rain"]
+    arrival = ["ok", "late", "late", "ok", "late", "ok", "late", "ok", "late"]
+    mornings = pd.DataFrame({"weather": weather, "leave": [8, 8, 8, 9, 8, 8, 8, 9, 8], "arrival": arrival})
+    return mornings[:6], mornings[6:]
+
+
+def worked_example() -> Trial:
+    train, test = worked_tables()
+    return Trial.on_own_rows(train, pose_problem(train, "arrival", ["weather", "leave"], "classification").schema, test)

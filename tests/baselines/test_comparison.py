@@ -8,8 +8,10 @@ from sklearn.metrics import confusion_matrix, recall_score
 from core import InputError, lookup_report, read_table
 from core.baselines import lookup_predictions, majority_prediction
 from core.baselines.binning import binned
-from core.baselines.comparison import compare_models, recalls
+from core.baselines.classes import confusion_cells, recall_table, unbalanced_note
+from core.baselines.comparison import compare_models, with_binned_lookup
 from core.baselines.curves import by_features, by_training_rows, by_tree_size
+from core.baselines.lookup import lookup_of
 from core.baselines.sources import Sources
 from core.baselines.trial import Trial, worked_example
 from core.data.dataset import build_dataset
@@ -17,6 +19,7 @@ from core.data.examples import SAMPLE_FOLDER
 from core.data.generators import COMMUTE_COLUMNS, commute_table
 from core.data.problem import pose_problem
 from core.tree.grower import grow
+from core.tree.history import error_by_step
 from core.tree.settings import TreeSettings
 
 SETTINGS = TreeSettings(max_depth=3)
@@ -48,7 +51,9 @@ def report(problem, names):
 
 
 def compared(rows, bins=None):
-    return compare_models(rows.train, rows.test, grow(rows.train, SETTINGS), bins)
+    exact = compare_models(rows.train, rows.test, grow(rows.train, SETTINGS))
+    train, test = binned(rows.train, rows.test, bins)
+    return with_binned_lookup(exact, train, test, lookup_of(train, test.values)) if bins else exact
 
 
 def four_numbers(comparison):
@@ -88,7 +93,7 @@ def test_a_numeric_target_gets_means_and_rmse():
         np.sqrt(((train.join(means, on=names)["mean"] - train["mpg"]) ** 2).mean())
     )
     assert comparison.majority.train.value == pytest.approx(train["mpg"].std(ddof=0))
-    assert "RMSE" in comparison.verdict
+    assert "RMSE" in comparison.verdict()
 
 
 def test_rows_that_agree_on_a_number_force_no_error():
@@ -97,19 +102,19 @@ def test_rows_that_agree_on_a_number_force_no_error():
 
 
 def test_the_verdict_ranks_only_what_the_test_rows_can_tell_apart():
-    assert "within noise of always guessing “ok” (66.7%) and the lookup table" in compared(worked_example()).verdict
-    verdict = compared(titanic()).verdict
+    assert "within noise of always guessing “ok” (66.7%) and the lookup table" in compared(worked_example()).verdict()
+    verdict = compared(titanic()).verdict()
     assert "clearly better than always guessing" in verdict and "worse" not in verdict
     problem = commute(20_000)
     stump = grow(problem.train, TreeSettings(max_depth=1))
-    assert "clearly worse than the lookup table" in compare_models(problem.train, problem.test, stump).verdict
+    assert "clearly worse than the lookup table" in compare_models(problem.train, problem.test, stump).verdict()
 
 
 def test_without_test_rows_only_training_figures_are_given():
     problem = commute(share=0)
     comparison = compared(problem)
     assert [standing.test for standing in comparison.standings] == [None] * 3
-    assert "only test rows can tell" in comparison.verdict
+    assert "only test rows can tell" in comparison.verdict()
     assert list(by_features(problem.train, problem.test, None)) == ["step", "added", "floor"]
     assert list(by_tree_size(problem.train, problem.test, SETTINGS)) == ["splits", "train"]
 
@@ -118,8 +123,24 @@ def test_confusion_and_recall_match_scikit_learn():
     problem = titanic()
     predicted, confusion = grow(problem.train, SETTINGS).answer(problem.test.values), compared(problem).tree.confusion
     assert confusion.tolist() == confusion_matrix(problem.test.target, predicted).tolist()
-    found = [recall.value for recall in recalls(confusion).values()]
-    assert found == pytest.approx(recall_score(problem.test.target, predicted, average=None))
+    found = [text.split()[0] for text in recall_table(compared(problem))["Tree"]]
+    assert found == [f"{recall:.1%}" for recall in recall_score(problem.test.target, predicted, average=None)]
+
+
+def test_accuracy_from_guessing_is_called_what_it_is():
+    frame = pd.DataFrame({"x": [0] * 20 + [1] * 380, "fraud": ["yes"] * 20 + ["no"] * 380})
+    note = unbalanced_note(compared(pose_problem(frame, "fraud", ["x"], "classification")))
+    assert "“no” is right for 95.0%" in note and "none of the 5 that are “yes”. The tree finds 5." in note
+    assert unbalanced_note(compared(commute())) is None
+
+
+def test_small_classes_share_one_line_of_a_confusion_matrix():
+    frame = pd.DataFrame({"x": 1, "y": [f"c{n}" for n in range(10) for _ in range(n + 1)]})
+    comparison = compared(pose_problem(frame, "y", ["x"], "classification", 0))
+    cells = confusion_cells(comparison.majority.confusion, [f"c{n}" for n in range(10)])
+    counted = cells[cells["rows"] > 0]
+    assert counted["truth"].tolist() == [*(f"c{n}" for n in range(4, 10)), "(4 others)"]
+    assert counted["rows"].tolist() == [5, 6, 7, 8, 9, 10, 10] and set(counted["predicted"]) == {"c9"}
 
 
 def test_bins_come_from_training_rows_and_are_applied_as_printed():
@@ -138,8 +159,8 @@ def test_a_column_that_is_mostly_one_value_still_gets_a_second_bin():
 
 def test_the_binned_floor_is_kept_apart_from_the_exact_one():
     exact, coarse = compared(titanic()), compared(titanic(), bins=3)
-    assert exact.floor_is_hollow and exact.continuous == ["age", "fare"] and exact.binned_floor is None
-    assert coarse.exact_floor == exact.floor < coarse.binned_floor
+    assert exact.floor_is_hollow and exact.continuous == ["age", "fare"] and not exact.is_binned
+    assert coarse.exact_floor == exact.floor < coarse.floor
     assert coarse.unseen < exact.unseen and coarse.tree.test == exact.tree.test
     assert not compared(commute()).floor_is_hollow
 
@@ -196,8 +217,12 @@ def test_the_curves_end_where_the_comparison_stands(make, bins):
     assert last["error"].tolist() == pytest.approx([standing.test.value for standing in comparison.standings])
     sizes = by_tree_size(rows.train, rows.test, SETTINGS)
     majority = comparison.majority
-    assert sizes.iloc[0].tolist() == pytest.approx([0, majority.train.value, majority.test.value])
+    assert sizes.loc[0, ["splits", "train", "error"]].tolist() == pytest.approx(
+        [0, majority.train.value, majority.test.value]
+    )
     assert sizes["train"].iloc[-1] == pytest.approx(comparison.exact_floor)
+    by_step = error_by_step(grow(rows.train, TreeSettings(order="best")), rows.test)
+    assert sizes["error"].tolist() == pytest.approx(by_step[sizes["splits"]])
 
 
 def own_rows(test_table, table=None):
@@ -213,6 +238,12 @@ def test_a_test_file_is_matched_by_name_and_may_bring_new_labels_and_levels():
     expected = lookup_report(table[COMMUTE_COLUMNS], table["arrival"], known[COMMUTE_COLUMNS], known["arrival"])
     assert four_numbers(compared(trial)) == expected
     assert "Left out 1 test row" in trial.notes[0] and "never showed “absent”" in trial.notes[1]
+
+
+def test_a_test_file_is_read_with_the_kinds_that_training_had():
+    table = read_table(b"bus,late\n8,0\n8,0\nX1,1\n9,1\n9,1\n")
+    schema = pose_problem(table.frame, "late", ["bus"], "classification").schema
+    assert four_numbers(compared(Trial.on_file(table, schema, b"late;bus\n0;8\n1;9\n0;7\n"))) == (0, 1 / 3, 2 / 3, 1)
 
 
 @pytest.mark.parametrize(
