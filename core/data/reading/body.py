@@ -7,7 +7,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from core import wording
-from core.data.reading.footer import find_footer
+from core.data.reading.cells import flags
+from core.data.reading.footer import find_footer, subtotals
 from core.data.reading.grid import Grid
 from core.data.reading.header import Heading, Pattern, Row, filled, find_heading
 from core.data.reading.names import unique_names
@@ -16,7 +17,6 @@ from core.data.table import NO_HEADER, ReadOptions
 from core.errors import InputError
 
 _HEAD_ROWS = 150
-_SUBTOTAL = r"^\W*sub-?total\b|\btotal\W*$"
 
 
 @dataclass
@@ -49,7 +49,7 @@ def find_body(grid: Grid) -> Body:
             keep[rows] = False
             notes.append(f"Skipped {wording.count(len(rows), 'row')} {what} ({numbered_rows(list(rows))}).")
 
-    skip(_subtotals(grid, footer.totals, keep) + footer.totals, "of totals")
+    skip(subtotals(grid, footer, keep) + footer.totals, "of totals")
     if footer.footnotes:
         skip(footer.footnotes, f"of notes below the table, from {_opening(grid.rows(footer.footnotes[0], end)[0])}")
     written = [f"column {place + 1}" for place in range(len(grid.columns))]
@@ -68,7 +68,7 @@ def find_body(grid: Grid) -> Body:
             skip(
                 _long_rows(grid, width, keep), "with more cells than there are columns, perhaps from a stray separator"
             )
-        if short := np.count_nonzero(grid.widths[keep] < width):
+        if short := int((grid.widths[keep] < width).sum()):
             notes.append(f"Filled {wording.count(short, 'short row')} with blanks at the end.")
     columns, naming = _named_columns(grid, written, keep)
     read_as = replace(grid.read_as, header_row=NO_HEADER if header is None else header + 1)
@@ -130,16 +130,6 @@ def _rows_equal_to(grid: Grid, row: Row) -> np.ndarray:
     return equal
 
 
-def _subtotals(grid: Grid, totals: list[int], keep: np.ndarray) -> list[int]:
-    """Above a grand total, the rows that are labelled as totals in the same column."""
-    if not totals:
-        return []
-    row = grid.rows(totals[-1], totals[-1] + 1)[0]
-    labels = grid.columns[next(position for position, cell in enumerate(row) if cell)]
-    called = pc.match_substring_regex(labels, _SUBTOTAL, ignore_case=True).fill_null(False).to_numpy() & keep
-    return np.flatnonzero(called).tolist() if called.sum() * 2 <= keep.sum() else []
-
-
 def _has_row_names(grid: Grid, width: int, keep: np.ndarray) -> bool:
     """R writes a row's name in front of it, and nothing in front of the header."""
     if grid.widths is None or width + 1 != len(grid.columns) or (grid.widths[keep] != width + 1).any():
@@ -152,7 +142,7 @@ def _long_rows(grid: Grid, width: int, keep: np.ndarray) -> np.ndarray:
     """Rows that run past the header, so that their cells may sit in the wrong columns."""
     long = np.zeros(len(grid), bool)
     for column in grid.columns[width:]:
-        long |= pc.not_equal(pc.utf8_trim_whitespace(column), "").fill_null(False).to_numpy()
+        long |= flags(pc.not_equal(pc.utf8_trim_whitespace(column), ""))
     rows = np.flatnonzero(long & keep)
     if grid.widths is None or len(np.unique(grid.widths[keep])) == 1:
         return rows[:0]

@@ -3,14 +3,13 @@
 import csv
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import islice
-from typing import NamedTuple
+from itertools import count, islice
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 import pyarrow.csv
 
 from core.data.limits import check_shape
@@ -49,13 +48,14 @@ def read_delimited(data: bytes, options: ReadOptions) -> Grid:
         text = _TABLE_RULE.sub(b"", text, count=1) if b"--" in text[:_HEAD] else text
     lines = _count_lines(text)
     columns, widths = _split(text, head, dialect, lines)
-    if (row := _row_with_open_quote(columns, dialect, lines)) is not None:
+    if len(columns[0]) < lines and (row := _row_with_open_quote(text, dialect)):
+        width = len(columns) if widths is None else np.median(widths[widths > 0])
         columns, widths = _split(text, head, dialect._replace(quote=None), lines)
-        if widths is not None and len(np.unique(widths[row:][widths[row:] > 0])) > 1:
+        if len(columns) > width:
             raise InputError(
-                f"A quotation mark opens in row {row + 1:,} and swallows the rows after it. Close it or remove it."
+                f"A quotation mark opens in row {row:,} and swallows the rows after it. Close it or remove it."
             )
-        notes.append(f"A quotation mark in row {row + 1:,} is never closed, so quotation marks are kept as text.")
+        notes.append(f"A quotation mark in row {row:,} is never closed, so quotation marks are kept as text.")
     read_as = replace(options, encoding=encoding, separator=dialect.separator, sheet=None)
     return Grid(columns, read_as, notes, widths)
 
@@ -106,18 +106,19 @@ def _count_lines(text: bytes) -> int:
 
 def _split(text: bytes, head: str, dialect: Dialect, lines: int) -> tuple[list[pa.ChunkedArray], np.ndarray | None]:
     """Arrow reads a rectangle quickly; the standard library reads everything else."""
-    opening = [len(row) for row in _records(head.encode(), dialect, padded=False, most=_LINES_SNIFFED) if row]
-    width = int(np.median(opening)) if opening else 1
+    first_lines = islice(_lines(head.encode()), _LINES_SNIFFED)
+    opening = [len(row) for row in _records(first_lines, dialect, padded=False) if row] or [1]
+    width = max(opening)
     check_shape(lines, width)
     mark = re.escape(dialect.separator)
     padding = f"{mark} +{dialect.quote}[^{mark}{dialect.quote}\r\n]"
     padded = dialect.separator == " " or bool(dialect.quote and re.search(padding, head))
-    if not padded and opening and min(opening) == max(opening):
+    if not padded and min(opening) == width:
         try:
             return _rectangle(text, dialect, width), None
         except pa.ArrowInvalid:
             padded = bool(dialect.quote and re.search(padding.encode(), text))
-    return gather(_records(text, dialect, padded))
+    return gather(_records(_lines(text), dialect, padded))
 
 
 def _rectangle(text: bytes, dialect: Dialect, width: int) -> list[pa.ChunkedArray]:
@@ -138,8 +139,7 @@ def _rectangle(text: bytes, dialect: Dialect, width: int) -> list[pa.ChunkedArra
     ).columns
 
 
-def _records(text: bytes, dialect: Dialect, padded: bool, most: int | None = None) -> Iterator[list[str]]:
-    lines = islice(_lines(text), most)
+def _records(lines: Iterable[str], dialect: Dialect, padded: bool, strict: bool = False) -> Any:
     return csv.reader(
         (line.replace("\t", " ").strip() for line in lines) if dialect.separator == " " else lines,
         delimiter=dialect.separator,
@@ -147,6 +147,7 @@ def _records(text: bytes, dialect: Dialect, padded: bool, most: int | None = Non
         quoting=csv.QUOTE_MINIMAL if dialect.quote else csv.QUOTE_NONE,
         escapechar=dialect.escape,
         skipinitialspace=padded or dialect.separator == " ",
+        strict=strict,
     )
 
 
@@ -158,18 +159,15 @@ def _lines(text: bytes) -> Iterator[str]:
         yield line
 
 
-def _row_with_open_quote(columns: list[pa.ChunkedArray], dialect: Dialect, lines: int) -> int | None:
-    """The first row with a cell that holds what look like whole rows."""
-    if len(columns[0]) >= lines or len(columns) < 2:
-        return None
-    mark = re.escape(dialect.separator)
-    field = rf"[^\r\n{mark}]*"
-    whole_row = f"({field}{mark}){{{min(len(columns) - 1, 500)}}}"
-    rows = []
-    for position, column in enumerate(columns):
-        # A swallowed row starts where the line that it cut short would have ended. Prose rarely does both.
-        rest = f"({field}{mark}){{{min(len(columns) - 1 - position, 500)}}}[^\r\n]*"
-        pattern = rf"^{rest}[\r\n]+({whole_row}[^\r\n]*[\r\n]+)"
-        prose = pc.match_substring_regex(column, rf"[\r\n]{field}{mark} ")
-        rows.append(pc.index(pc.and_not(pc.match_substring_regex(column, pattern), prose), True).as_py())
-    return min((row for row in rows if row >= 0), default=None)
+def _row_with_open_quote(text: bytes, dialect: Dialect) -> int | None:
+    """The number of the first row whose quoted cell runs over several lines and does not end as a cell should."""
+    records = _records(_lines(text), dialect, padded=False, strict=True)
+    for number in count(1):
+        line = records.line_num
+        try:
+            if next(records, None) is None:
+                break
+        except csv.Error:
+            if records.line_num > line + 1:
+                return number
+    return None

@@ -4,9 +4,9 @@ import re
 from typing import NamedTuple
 
 import numpy as np
-import pyarrow as pa
 import pyarrow.compute as pc
 
+from core.data.reading.cells import flags
 from core.data.reading.grid import Grid
 from core.data.reading.header import Pattern, Row, filled, shape_of
 from core.data.reading.numbers import numbers_in
@@ -18,6 +18,7 @@ _TOTAL_WORD = (
 )
 _TOTAL = re.compile(rf"\W*({_TOTAL_WORD})\W*", re.IGNORECASE)
 _TOTAL_PHRASE = re.compile(r"\W*(grand )?total\b.*|.*\btotal\W*", re.IGNORECASE)
+_SUBTOTAL = r"^\W*sub-?total\b|\btotal\W*$"
 _FOOTNOTE = re.compile(
     r"(notes?|sources?|footnotes?|quelle|fuente|exported|generated|printed|copyright|end of|page \d)\b"
     r"|[*†©¹²³]|# |\(?\d+ (rows?|records?)\b|[(\[]\w[)\]] ",
@@ -35,7 +36,8 @@ def find_footer(grid: Grid, first: int, end: int, pattern: Pattern) -> Footer:
     """Look at the last of the rows from `first` to `end`, of which the first is data whatever it holds."""
     top = max(first, end - _LONGEST_FOOTER)
     rows = dict(enumerate(grid.rows(top, end), top))
-    start, totals = end, []
+    start = end
+    totals: list[int] = []
     for index in range(end - 1, top, -1):
         row = rows[index]
         if not any(row):
@@ -81,17 +83,31 @@ def _is_total(grid: Grid, first: int, index: int, row: Row, pattern: Pattern) ->
         return True
     if called_total and has_gaps and len(words) == 1 and "total" in label.lower():
         return True
-    if words and pc.index(grid.columns[words[0]][first:index], label).as_py() >= 0:
-        return False
-    verdicts = [_sums_up(grid.columns[position][first : index + 1], label) for position in figures[:6]]
+    data = np.ones(index - first, bool)
+    if words:
+        labels = grid.columns[words[0]][first:index]
+        if pc.index(labels, label).as_py() >= 0:
+            return False
+        data = ~flags(pc.match_substring_regex(labels, f"^{_TOTAL.pattern}$|{_SUBTOTAL}", ignore_case=True))
+    columns = (numbers_in(grid.columns[position][first : index + 1]) for position in figures[:6])
+    verdicts = [_sums_up(numbers[:-1][data], numbers[-1], label) for numbers in columns]
     return any(verdicts) if called_total else sum(verdicts) * 2 > len(verdicts)
 
 
-def _sums_up(cells: pa.ChunkedArray, label: str) -> bool:
-    """Whether the last cell is the sum of those above it or, if it says so, their mean."""
-    numbers = numbers_in(cells)
-    above, last = numbers[:-1][~np.isnan(numbers[:-1])], numbers[-1]
-    if np.count_nonzero(above) < 2:
+def _sums_up(above: np.ndarray, last: float, label: str) -> bool:
+    """Whether a figure is the sum of those above it or, if it says so, their mean."""
+    above = above[~np.isnan(above)]
+    if np.count_nonzero(above) < (2 if label else 4):
         return False
     expected = above.mean() if re.search("average|mean", label, re.IGNORECASE) else above.sum()
     return bool(abs(last - expected) <= abs(expected) * (0.01 if label else 1e-6))
+
+
+def subtotals(grid: Grid, footer: Footer, keep: np.ndarray) -> list[int]:
+    """Above a grand total, the rows that are labelled as totals in the same column."""
+    if not footer.totals:
+        return []
+    row = grid.rows(footer.totals[-1], footer.totals[-1] + 1)[0]
+    labels = grid.columns[next(position for position, cell in enumerate(row) if cell)]
+    called = flags(pc.match_substring_regex(labels, _SUBTOTAL, ignore_case=True)) & keep
+    return np.flatnonzero(called).tolist() if called.sum() * 2 <= keep.sum() else []

@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 from core.data.limits import check_shape
 from core.data.table import ReadOptions
 
-_CELLS_A_BATCH = 200_000
+_CELLS_A_BATCH = 1_000_000
 
 
 @dataclass

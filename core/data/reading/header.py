@@ -16,6 +16,7 @@ Shape = Literal["blank", "number", "date", "text"]
 _ROWS_PROFILED = 24
 _LONGEST_PREAMBLE = 60
 _UNIT = re.compile(r"[(\[<].*[)\]>]|units?:?|[-–]?", re.IGNORECASE)
+_COMMENT = re.compile(r"(#|//|%)[\s#]|#\w+:|sep=")
 
 
 class Heading(NamedTuple):
@@ -32,6 +33,11 @@ def shape_of(cell: str) -> Shape:
 
 def filled(row: Row) -> int:
     return len(row) - row.count("")
+
+
+def _lacks_only_index(row: Row) -> bool:
+    """As the header that pandas and R write."""
+    return not row[0] and all(row[1:])
 
 
 class Pattern:
@@ -60,8 +66,7 @@ class Pattern:
         """Whether a row is wide enough to be more than a title or an export detail."""
         if not any(row) or (row[0].endswith(":") and filled(row) <= 2 < self.fullest):
             return False
-        lacks_only_index = not row[0] and all(row[1:])
-        return lacks_only_index or filled(row) >= max(min(2, self.fullest), 0.6 * self.usually_filled)
+        return _lacks_only_index(row) or filled(row) >= max(min(2, self.fullest), 0.6 * self.usually_filled)
 
     def recurs(self, index: int, position: int) -> bool:
         row = self.rows[index]
@@ -78,14 +83,15 @@ class Pattern:
     def _numbers_are_names(self, index: int) -> bool:
         """Years, 0, 1, 2 or rising wavelengths, above rows that are nothing of the kind."""
         row = self.rows[index]
-        # A word that never returns, above a column whose other words all do.
-        has_name = any(
+        numbered = [position for position in self.typed if shape_of(row[position]) != "text"]
+        # A word above numbers, or one that never returns above words that all do.
+        has_name = len(numbered) < len(self.typed) or any(
             shape_of(cells[0]) == "text" and min(Counter(cells[1:]).values()) > 2 and not self.recurs(index, at)
             for at, cells in enumerate(zip(row, *self.sample, strict=True))
         )
 
         def names(cells: Row) -> bool:
-            texts = [cells[position] for position in self.typed]
+            texts = [cells[position] for position in numbered]
             if not all(re.fullmatch(r"\d{1,9}(\.\d+)?", text) for text in texts):
                 return False
             numbers = [float(text) for text in texts]
@@ -96,7 +102,7 @@ class Pattern:
 
         later = self.rows[index + 1 : index + 1 + _ROWS_PROFILED]
         is_name = names(row) and bool(later) and not any(map(names, later))
-        first_has_no_index = index == 0 and not row[0] and all(row[1:]) and all(other[0] for other in self.sample)
+        first_has_no_index = index == 0 and _lacks_only_index(row) and all(other[0] for other in self.sample)
         return is_name or (first_has_no_index and len(self.sample) > 4)
 
     def holds_units(self, index: int) -> bool:
@@ -115,7 +121,8 @@ def find_heading(rows: list[Row], header: int | None = None) -> Heading:
         start = _past_preamble(pattern)
         header = _best_header(pattern, start)
         if header is None:
-            return Heading(None, start)
+            rest = range(start, len(rows))
+            return Heading(None, next((at for at in rest if pattern.spans(rows[at]) or pattern.is_data(at)), start))
     first = header + 1
     while first < min(len(rows) - 1, header + 3) and pattern.holds_units(first):
         first += 1
@@ -127,15 +134,15 @@ def _past_preamble(pattern: Pattern) -> int:
     rows = pattern.rows[:_LONGEST_PREAMBLE]
     start = next(index for index, row in enumerate(pattern.rows) if any(row))
     for index in range(start + 1, len(rows) - 1):
-        above = [row for row in rows[start:index] if any(row)]
-        widest = max(map(filled, above))
-        commented = all(re.match(r"(#|//|%)(\s|#|$)|#\w+:|sep=", row[0]) and row[0] != "#" for row in above)
-        if widest > 2 and not commented:
+        row, above = rows[index], [other for other in rows[start:index] if any(other)]
+        commented = all(_COMMENT.match(other[0]) for other in above)
+        if not commented and filled(rows[index - 1]) > 2 and pattern.is_data(index - 1):
             break
-        if not pattern.spans(rows[index]) or not (commented or not any(rows[index - 1])):
+        if not pattern.spans(row) or not (commented or not any(rows[index - 1])) or pattern.is_data(index):
             continue
-        fitting, misfits = pattern.tally(rows[index])
-        if (misfits and not fitting) or ((commented or filled(rows[index]) > widest) and not pattern.is_data(index)):
+        names_numbers = pattern.tally(row) == (0, len(pattern.typed)) and not any(map(_UNIT.fullmatch, row))
+        is_fresh = filled(row) == pattern.fullest and not any(pattern.recurs(index, at) for at in range(len(row)))
+        if commented or filled(row) > max(map(filled, above)) or (pattern.typed and names_numbers and is_fresh):
             start = index
     return start
 
@@ -143,23 +150,21 @@ def _past_preamble(pattern: Pattern) -> int:
 def _best_header(pattern: Pattern, start: int) -> int | None:
     """Of the rows above the data, the first with the most names."""
     rows = pattern.rows
-    above = []
+    above: list[int] = []
     for index in range(start, len(rows)):
         row = rows[index]
         if not any(row):
             continue
         full = filled(row) >= pattern.usually_filled
         if pattern.is_data(index):
-            if full or (pattern.spans(row) and (above or filled(row) > 2)):
+            # A name and a value may be an export detail, unless a whole header stands above them.
+            if full or filled(row) > 2 or any(filled(rows[at]) >= pattern.usually_filled for at in above):
                 break
-            continue
-        if pattern.spans(row) or filled(row) > 2:
+        elif pattern.spans(row) or filled(row) > 2:
             above.append(index)
-        # Below a row as wide as the data, only text columns' own gaps could make another row look better.
-        if full and (not pattern.typed or len(above) > 3):
-            break
-        if not pattern.typed and above and not row[0] and all(row[1:]):
-            break
+            # Among text alone, nothing tells a later row from data.
+            if not pattern.typed and (full or _lacks_only_index(row)):
+                break
     if not above:
         return start if filled(rows[start]) > 1 and not pattern.is_data(start) else None
     clear = [index for index in above if index == above[0] or not pattern.tally(rows[index])[0]]

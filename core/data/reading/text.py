@@ -77,7 +77,7 @@ def _merge(distinct: Distinct, values: pa.Array, reading: Reading) -> pa.Array:
             becomes |= dict.fromkeys(same, usual)
             if len(same) > 1:
                 others = sorted(text for text in same if text != usual)
-                merges.append(Remark(f"Merged {quoted(others)} into {quoted([usual])}", sum(map(same.get, others))))
+                merges.append(Remark(f"Merged {quoted(others)} into {quoted([usual])}", same.total() - same[usual]))
     reading.merged = bool(merges)
     reading.remarks += merges[:_MERGES_NAMED]
     if rest := merges[_MERGES_NAMED:]:
