@@ -52,6 +52,8 @@ def share_out(work: Callable[[Item], Result], items: Iterable[Item], *, worthwhi
     visitor's forest.
     """
     waiting = deque(enumerate(items))
+    if len(waiting) < 2 or not worthwhile or getattr(_this_thread, "in_pool", False):
+        return [work(item) for _, item in waiting]
     results: dict[int, Result] = {}
 
     def drain() -> None:
@@ -62,8 +64,7 @@ def share_out(work: Callable[[Item], Result], items: Iterable[Item], *, worthwhi
                 return
             results[position] = work(item)
 
-    alone = not worthwhile or getattr(_this_thread, "in_pool", False)
-    helpers = [] if alone else [_pool.submit(drain) for _ in range(min(THREADS, len(waiting)) - 1)]
+    helpers = [_pool.submit(drain) for _ in range(min(THREADS, len(waiting)) - 1)]
     drain()
     for helper in helpers:
         if not helper.cancel():

@@ -19,7 +19,7 @@ _HEIGHT = 340
 
 
 @blueprint
-def _cuts(kind: Kind, regression: bool) -> alt.LayerChart:
+def _cuts(kind: Kind, regression: bool) -> alt.TopLevelMixin:
     x = alt.X(field_for("x", kind), scale=scale_for(kind), axis=alt.Axis(title=slot("column"), grid=False))
     upper = alt.Scale(zero=False, nice=False, padding=14, range=[alt.ExprRef("height * 0.62"), 0])
     lower = alt.Scale(zero=not regression, nice=False, range=[alt.ExprRef("height"), alt.ExprRef("height * 0.7")])

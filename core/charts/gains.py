@@ -15,7 +15,7 @@ MOST_COLUMNS = 60
 
 
 @blueprint
-def _gains() -> alt.LayerChart:
+def _gains() -> alt.TopLevelMixin:
     axis = alt.Axis(labelLimit=96, minExtent=30, ticks=False, domain=False, labelColor=palette.INK, labelFontSize=12)
     base = source("gains").encode(
         y=alt.Y("name:N", sort=alt.EncodingSortField("rank", op="min"), title=None, axis=axis),

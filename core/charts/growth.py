@@ -13,7 +13,7 @@ _MOST_STEPS = 300
 
 
 @blueprint
-def _course(percent: bool, legend: bool) -> alt.LayerChart:
+def _course(percent: bool, legend: bool) -> alt.TopLevelMixin:
     x = alt.X(
         "step:Q",
         scale=alt.Scale(nice=False),

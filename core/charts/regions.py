@@ -31,7 +31,7 @@ def _channel(channel: Any, name: str, kind: Kind | None) -> Any:
 
 
 @blueprint
-def _regions(x_kind: Kind, y_kind: Kind | None, regression: bool) -> alt.LayerChart:
+def _regions(x_kind: Kind, y_kind: Kind | None, regression: bool) -> alt.TopLevelMixin:
     x, y = _channel(alt.X, "x", x_kind), _channel(alt.Y, "y", y_kind)
     ramp = alt.Color("target:Q", scale=alt.Scale(range=palette.RAMP), legend=alt.Legend(title=slot("target")))
     boxes = source("boxes").encode(x, y, x2="x2", y2="y2")
@@ -45,7 +45,7 @@ def _regions(x_kind: Kind, y_kind: Kind | None, regression: bool) -> alt.LayerCh
 
 
 def regions_chart(schema: Schema, points: pd.DataFrame, boxes: pd.DataFrame, across: Axis, up: Axis) -> Figure:
-    kinds = {name: axis.column and axis.column.kind for name, axis in (("x", across), ("y", up))}
+    kinds = {name: axis.column.kind if axis.column else None for name, axis in (("x", across), ("y", up))}
     slots: dict[str, Any] = class_slots(schema)
     for name, axis in (("x", across), ("y", up)):
         levels = axis.column.levels if axis.column else ()

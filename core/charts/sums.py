@@ -40,7 +40,8 @@ def groups_html(schema: Schema, settings: TreeSettings, groups: Sequence[Group])
         stripes = "".join(f'<i style="background:{colour};flex:{count}"></i>' for colour, count, _ in parts)
         tally = ", ".join(text for *_, text in sorted(parts, key=lambda part: -part[1])[:3]) + ", …" * (len(parts) > 3)
         rows.append(
-            f"<div><b>{escape(wording.clipped(group.name, 70))}</b><span>{impurity_text(settings, group.impurity)}</span>"
+            f"<div><b>{escape(wording.clipped(group.name, 70))}</b>"
+            f"<span>{impurity_text(settings, group.impurity)}</span>"
             f'<div class="bar" style="width:{100 * group.weight / largest:.1f}%">{stripes}</div>'
             f"<small>{wording.count(group.weight, 'row')} · {escape(tally)}</small></div>"
         )

@@ -140,13 +140,10 @@ class Frontier:
         routing.make_children(
             self.nodes, self.first, self.count, self.routes, data.values, data.members, self._sides, self._spares[0]
         )
-        parents = np.zeros(self.count - self.first, bool)
-        earlier, self.first, self.count, self.depth = self.first, self.count, total, self.depth + 1
+        first_parent, self.first, self.count, self.depth = self.first, self.count, total, self.depth + 1
         self._summarise()
-        children = self.deepest
-        parents[children["parent"][children["splittable"] | keep_sorted] - earlier] = True
         if len(data.lanes) and (self._open_rows or keep_sorted):
-            self._partition(parents.nonzero()[0] + earlier)
+            self._partition(self.nodes[first_parent : self.first], keep_sorted)
 
     def finished(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         nodes = self.nodes[: self.count].view(np.uint8).copy().view(NODE)
@@ -155,13 +152,13 @@ class Frontier:
     def _threads_for(self, tasks: int) -> int:
         return min(self._threads, tasks) if self._open_rows * tasks > _CELLS_WORTH_THREADS else 1
 
-    def _partition(self, parents: np.ndarray) -> None:
+    def _partition(self, parents: np.ndarray, leaves_too: bool) -> None:
         source, lanes = self.data.lanes, self._own_lanes
         threads = self._threads_for(len(lanes))
 
         def partition_share(share: int) -> None:
-            chosen = np.arange(share, len(lanes), threads)
-            routing.partition_lanes(source, lanes, chosen, self.nodes, parents, self._sides, self._spares[share])
+            chosen, spare = np.arange(share, len(lanes), threads), self._spares[share]
+            routing.partition_lanes(source, lanes, chosen, self.nodes, parents, leaves_too, self._sides, spare)
 
         share_out(partition_share, range(threads))
         if source is not lanes:

@@ -8,6 +8,7 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
+from numba import njit
 
 from core.data.dataset import Dataset, build_dataset
 from core.data.schema import Task
@@ -91,11 +92,24 @@ def grow(
 
 def _score_a_sample(frontier: Frontier, scores: np.ndarray, count: int, random: np.random.Generator) -> None:
     """Score `count` columns in each node; where none of them can split it, go on to further ones."""
-    waiting = np.flatnonzero(np.isnan(scores[0]))
-    draws = random.random((len(waiting), len(scores)), np.float32).argsort(axis=1)
+    untried = np.isnan(scores)
     scores.fill(search.NO_SPLIT)
-    while len(waiting) and draws.shape[1]:
-        scores[draws[:, :count], waiting[:, None]] = np.nan
+    while _draw_columns(scores, untried, count, random):
         frontier.score(scores)
-        stuck = scores.max(axis=0)[waiting] == search.NO_SPLIT
-        waiting, draws = waiting[stuck], draws[stuck, count:]
+
+
+@njit(nogil=True, cache=True)
+def _draw_columns(scores: np.ndarray, untried: np.ndarray, count: int, random: np.random.Generator) -> bool:
+    """Ask for the scores of `count` more columns in each node that has no split yet. Return whether any was drawn."""
+    drew = False
+    for node in range(scores.shape[1]):
+        best, left = -np.inf, 0
+        for column in range(len(scores)):
+            best, left = max(best, scores[column, node]), left + untried[column, node]
+        wanted = min(count, left) if best == -np.inf else 0
+        while wanted:
+            column = int(random.random() * len(scores))
+            if untried[column, node]:
+                scores[column, node], untried[column, node] = np.nan, False
+                wanted, drew = wanted - 1, True
+    return drew

@@ -76,12 +76,18 @@ def partition_lanes(
     chosen: np.ndarray,
     nodes: np.ndarray,
     parents: np.ndarray,
+    leaves_too: bool,
     sides: np.ndarray,
     spare: np.ndarray,
 ) -> None:
+    """Carry the `chosen` lanes' order into the children of `parents`, unless none of those will be searched."""
     for lane in chosen:
-        for parent in parents:
-            _partition(source[lane], lanes[lane], nodes, nodes[parent], sides, spare)
+        for index in range(len(parents)):
+            parent = parents[index]
+            for child in range(parent.first_child, parent.first_child + parent.children):
+                if leaves_too or nodes[child].splittable:
+                    _partition(source[lane], lanes[lane], nodes, parent, sides, spare)
+                    break
 
 
 @kernel
@@ -92,6 +98,24 @@ def keep_rows(source: np.ndarray, kept: np.ndarray, lanes: np.ndarray) -> None:
         for row in source[lane]:
             into[count] = row
             count += np.uint64(kept[row])
+
+
+@inlined
+def _mark_sides(
+    node: Any, routes: np.ndarray, x: np.ndarray, rows: np.ndarray, sides: np.ndarray, table: np.ndarray
+) -> tuple[bool, int]:
+    """Note each row's branch in `sides`. Return whether any row is blank, and the sum of the branches."""
+    by_level = node.kind != THRESHOLD and node.kind != BLANKNESS
+    # Every level here has a route, so a table saves searching them for each row.
+    for route in range(node.route_start, node.route_start + node.route_count):
+        table[routes[route, 0]] = routes[route, 1]
+    saw_blank, total = False, 0
+    for row in rows:
+        blank = np.isnan(x[row])
+        side = table[np.uint64(np.int64(x[row]))] if by_level and not blank else _branch(node, routes, x[row])
+        sides[row] = side
+        saw_blank, total = saw_blank | blank, total + side
+    return saw_blank, total
 
 
 @kernel
@@ -114,14 +138,14 @@ def make_children(
         node.first_child = next_child
         next_child += node.children
         x, sizes = values[node.column], spare[: node.children]
-        sizes[:] = 0
-        saw_blank = False
-        for row in members[node.start : node.start + node.rows]:
-            side = np.uint32(_branch(node, routes, x[row]))
-            sides[row] = side
-            sizes[side] += 1
-            saw_blank |= np.isnan(x[row])
-        node.saw_blank = saw_blank
+        rows = members[node.start : node.start + node.rows]
+        node.saw_blank, rights = _mark_sides(node, routes, x, rows, sides, spare)
+        if node.children == 2:
+            sizes[0], sizes[1] = len(rows) - rights, rights
+        else:
+            sizes[:] = 0
+            for row in rows:
+                sizes[sides[row]] += 1
         start = node.start
         for branch in range(node.children):
             child = nodes[node.first_child + branch]

@@ -19,6 +19,8 @@ TIE_TOLERANCE = 1e-10
 MAX_EXHAUSTIVE_LEVELS = 10
 NO_SPLIT = -np.inf
 BLANKS_LEFT, BLANKS_RIGHT = range(2)
+_BATCH = 256
+_WEIGHT, _LEFT, _SCORE = range(3)
 
 # Without Numba's runtime no references are counted, which is most of the cost of a small node.
 kernel = njit(nogil=True, cache=True, error_model="numpy", _nrt=False)
@@ -60,6 +62,7 @@ class Scratch(NamedTuple):
     levels: np.ndarray
     shares: np.ndarray
     inside: np.ndarray
+    batch: np.ndarray
     curve: np.ndarray
     """For blanks left and blanks right, the score of the cut after each row; empty where only the best is wanted."""
 
@@ -72,16 +75,17 @@ def new_scratch(sums: int, levels: int, rows: int) -> Scratch:
         levels=np.empty(slots, np.int64),
         shares=np.empty(slots),
         inside=np.empty(slots, np.bool_),
+        batch=np.empty((3, _BATCH)),
         curve=np.empty((2, rows)),
     )
 
 
 @inlined
 def _term(scoring: Scoring, amount: float) -> float:
-    if len(scoring.x_log_x):
-        return scoring.x_log_x[np.uint32(np.int64(amount))]
     if scoring.criterion == SQUARES:
         return amount * amount
+    if len(scoring.x_log_x):
+        return scoring.x_log_x[np.uint64(np.int64(amount))]
     return amount * np.log2(amount) if amount > 0 else 0.0
 
 
@@ -134,62 +138,52 @@ def _tally_row(data: Rows, row: int, tally: np.ndarray) -> None:
 
 
 @inlined
-def _sweep(
-    data: Rows,
-    scoring: Scoring,
-    rows: np.ndarray,
-    x: np.ndarray,
-    tied: bool,
-    sums: np.ndarray,
-    whole: float,
-    left: np.ndarray,
-    curve: np.ndarray,
-    first: int,
-    stop: int,
-) -> float:
-    """Move sorted rows to the left one at a time, and score the cut after each of `rows[first:stop]`."""
-    before = _group_purity(scoring, sums, whole)
+def _score_batch(
+    data: Rows, scoring: Scoring, rows: np.ndarray, sums: np.ndarray, whole: float, before: float, scratch: Scratch
+) -> None:
+    """Move sorted rows to the left, and put the score of the cut after each one in the batch's `_SCORE` row.
+
+    Moving and scoring are separate loops, each simple enough for the compiler to vectorise or keep in registers.
+    """
+    left, weights, lefts, scores = scratch.left, scratch.batch[_WEIGHT], scratch.batch[_LEFT], scratch.batch[_SCORE]
     last = len(sums) - 1
-    weight, running = left[last + 1], left[last]
-    left_terms = right_terms = 0.0
-    best = NO_SPLIT
-    for position in range(stop):
-        row = rows[position]
-        row_weight = data.weights[row] if data.weighted else 1.0
-        weight += row_weight
-        if last > 1:
-            label = data.labels[row]
-            was, now = left[label], left[label] + row_weight
-            left[label] = now
-            if position % 256:
-                left_terms += _term(scoring, now) - _term(scoring, was)
-                right_terms += _term(scoring, sums[label] - now) - _term(scoring, sums[label] - was)
-            else:
-                # Summed afresh now and then, so that rounding never builds up to the tie tolerance.
-                left_terms, right_terms = _side_terms(scoring, left, sums)
-        else:
-            # Two classes, like a numeric target, need one running sum, which stays in a register.
+    weight, running, first_sum, last_sum = left[last + 1], left[last], sums[0], sums[last]
+    if last > 1:
+        # Each row changes one term a side. They are summed afresh for each batch, so rounding never builds up.
+        left_terms, right_terms = _side_terms(scoring, left, sums)
+        for slot, row in enumerate(rows):
+            label, row_weight = data.labels[row], data.weights[row] if data.weighted else 1.0
+            was, rest = left[label], sums[label] - left[label]
+            left[label] = was + row_weight
+            weight += row_weight
+            left_terms += _term(scoring, was + row_weight) - _term(scoring, was)
+            right_terms += _term(scoring, rest - row_weight) - _term(scoring, rest)
+            scores[slot] = _binary_score(scoring, left_terms, right_terms, weight, whole, before)
+    else:
+        # With two classes, as with a numeric target, one running sum tells all.
+        for slot, row in enumerate(rows):
+            row_weight = data.weights[row] if data.weighted else 1.0
+            weight += row_weight
             running += data.amounts[row] if data.regression else row_weight * data.labels[row]
-        if position < first or (tied and x[row] == x[rows[position + 1]]):
-            continue
-        if last <= 1:
-            left_terms, right_terms = _term(scoring, running), _term(scoring, sums[last] - running)
+            weights[slot], lefts[slot] = weight, running
+        left[last] = running
+        for slot in range(len(rows)):
+            left_terms, right_terms = _term(scoring, lefts[slot]), _term(scoring, last_sum - lefts[slot])
             if last:
-                left_terms += _term(scoring, weight - running)
-                right_terms += _term(scoring, sums[0] - (weight - running))
-        score = _binary_score(scoring, left_terms, right_terms, weight, whole, before)
-        best = score if score > best else best
-        if len(curve):
-            curve[position] = score
-    return best
+                others = weights[slot] - lefts[slot]
+                left_terms += _term(scoring, others)
+                right_terms += _term(scoring, first_sum - others)
+            scores[slot] = _binary_score(scoring, left_terms, right_terms, weights[slot], whole, before)
+    left[last + 1] = weight
 
 
 @kernel
 def score_cuts(data: Rows, scoring: Scoring, node: Any, sums: np.ndarray, column: int, scratch: Scratch) -> float:
     """The best score of any cut in a number or date column. The cut after the last filled row is "blank or not"."""
-    lane, x, left = data.lane_of[column], data.values[column], scratch.left
+    lane, x, left, batch = data.lane_of[column], data.values[column], scratch.left, scratch.batch
     rows = data.lanes[lane][node.start : node.start + node.rows]
-    scratch.curve[:, : len(rows)] = NO_SPLIT
+    for side in range(2):
+        scratch.curve[side][: len(rows)] = NO_SPLIT
     if np.isnan(x[rows[0]]) or x[rows[0]] == x[rows[len(rows) - 1]]:
         return NO_SPLIT
     left[:] = 0
@@ -197,12 +191,33 @@ def score_cuts(data: Rows, scoring: Scoring, node: Any, sums: np.ndarray, column
     while np.isnan(x[rows[filled - 1]]):
         filled -= 1
         _tally_row(data, rows[filled], left)
-    best = NO_SPLIT
+    whole, best = node.weight, NO_SPLIT
+    before = _group_purity(scoring, sums, whole)
     for side in range(BLANKS_LEFT if filled < len(rows) else BLANKS_RIGHT, 2):
         carried = int(left[len(left) - 1])
         first, stop = data.min_leaf - carried - 1, min(filled, len(rows) - carried - data.min_leaf)
-        tied, curve = data.has_ties[lane], scratch.curve[side]
-        best = max(best, _sweep(data, scoring, rows, x, tied, sums, node.weight, left, curve, first, stop))
+        for begin in range(0, stop, _BATCH):
+            size = min(_BATCH, stop - begin)
+            moved = rows[begin : begin + size]
+            # The same call, with constants, so that the usual criteria get loops without a branch.
+            if scoring.criterion == SQUARES:
+                _score_batch(data, Scoring(np.int64(SQUARES), scoring.x_log_x), moved, sums, whole, before, scratch)
+            elif scoring.criterion == ENTROPY and len(scoring.x_log_x):
+                _score_batch(data, Scoring(np.int64(ENTROPY), scoring.x_log_x), moved, sums, whole, before, scratch)
+            else:
+                _score_batch(data, scoring, moved, sums, whole, before, scratch)
+            scores = batch[_SCORE][:size]
+            scores[: max(first - begin, 0)] = NO_SPLIT
+            if data.has_ties[lane]:
+                value = x[rows[begin]]
+                for slot, row in enumerate(rows[begin + 1 : begin + size + 1]):
+                    scores[slot] = min(scores[slot], NO_SPLIT if x[row] == value else np.inf)
+                    value = x[row]
+            for score in scores:
+                best = score if score > best else best
+            kept = scratch.curve[side][begin : begin + size]
+            for slot in range(len(kept)):
+                kept[slot] = scores[slot]
         left[:] = 0
     return best
 

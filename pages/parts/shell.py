@@ -4,6 +4,7 @@ from pathlib import Path
 
 import streamlit as st
 
+from core.warmup import kernels_loaded
 from pages.parts import sidebar, sources, ui, view
 from pages.parts.text import escape
 
@@ -38,6 +39,9 @@ with ui.refusals():
             st.warning(" ".join(map(escape, source.table.questions[:2])), icon=":material/help:")
             st.page_link(pages["Data"], label="Answer on the Data page", icon=":material/arrow_forward:")
     view.update_url()
+    if not kernels_loaded().is_set():
+        with st.spinner("Loading the tree engine. On the very first start it is compiled: allow half a minute."):
+            kernels_loaded().wait()
     if source or page.title == "Puzzle":
         page.run()
     else:

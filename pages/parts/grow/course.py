@@ -60,7 +60,8 @@ def how_it_is_going(focus: Focus) -> None:
         figure = course_chart(errors, step, "RMSE" if regression else "Rows wrong", percent=not regression, height=280)
         ui.chart(figure, f"The {name} after each split")
         now = [
-            f"{evidence.error_text(errors[part][step], regression)} on {wording.count(len(rows), part.lower() + ' row')}"
+            f"{evidence.error_text(errors[part][step], regression)} on "
+            f"{wording.count(len(rows), part.lower() + ' row')}"
             for part, rows in parts.items()
         ]
         st.caption(f"After {wording.count(step, 'split')}: {wording.listing(now)}.")

@@ -16,7 +16,8 @@ def finding(grown: Grown) -> None:
     target, rows = bold(wording.clipped(tree.schema.target, 30)), wording.count(error.rows, f"{name} row")
     if len(tree.split_order):
         first = bold(wording.clipped(tree.schema.columns[tree.nodes[0]["column"]].name, 30))
-        lead = f"To predict {target}, the tree asks about {first} first. After {wording.count(len(tree.split_order), 'split')}"
+        splits = wording.count(len(tree.split_order), "split")
+        lead = f"To predict {target}, the tree asks about {first} first. After {splits}"
     elif tree.nodes[0]["impurity"] == 0:
         ui.finding(
             f"Every training row has {target} = {bold(wording.clipped(answer_text(tree, 0), 30))}, so there is "

@@ -103,7 +103,8 @@ def _against_greedy(grown: Grown) -> None:
                 lines.append(f"| {name} {evidence.error_name(regression)} | {' | '.join(errors)} |")
         if len(problem.test):
             outcome = ("yours is really better", "the difference is within noise", "the greedy tree is really better")
-            verdict = f":small[On {wording.count(len(ours), 'test row')}, {outcome[evidence.compare(ours, theirs, regression) + 1]}.]"
+            winner = evidence.compare(ours, theirs, regression)
+            verdict = f":small[On {wording.count(len(ours), 'test row')}, {outcome[winner + 1]}.]"
         return "\n".join([*lines, "", verdict])
 
     with st.container(key="against-greedy"):

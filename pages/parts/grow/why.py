@@ -60,8 +60,7 @@ def why(focus: Focus) -> None:
     )
     ranked_columns(focus, "why-gains", _explore)
     remaining = remaining_impurity(focus.grown)
-    st.markdown(
-        f"**{measure[0].upper()}{measure[1:]} left:** {amount_text(settings, remaining[focus.step])}{impurity_unit(settings)}"
-    )
+    left = amount_text(settings, remaining[focus.step]) + impurity_unit(settings)
+    st.markdown(f"**{measure.capitalize()} left in the tree:** {left}")
     figure = course_chart({measure: remaining}, focus.step, None, height=125)
     ui.chart(figure, f"The {measure} that remains after each split")
