@@ -61,14 +61,14 @@ def row_reasons(tree: Tree, row: np.ndarray) -> list[Reason]:
 
 
 def _remark(condition: Condition, value: float) -> str:
-    if math.isnan(value):
-        is_new = not condition.seen_blank
-    else:
-        is_new = bool(condition.seen_levels) and value not in condition.seen_levels
-    branch = condition.branch_text()
-    if is_new:
-        return f"never seen here, so it takes the larger branch: {branch}"
-    return "" if branch == cell_text(condition.column, value) else branch
+    is_blank, levels = math.isnan(value), condition.seen_levels
+    if not (condition.seen_blank if is_blank else not levels or value in levels):
+        return f"never seen here, so it takes the larger branch: {condition.branch_text()}"
+    if not levels:
+        return condition.branch_text() if condition.filled else ""
+    others = [value_text(condition.column, level) for level in levels if level != value]
+    others += ["blank"] * (condition.seen_blank and not is_blank)
+    return f"grouped with {wording.listing(others, most=2)}" if others else ""
 
 
 def example_row(tree: Tree) -> np.ndarray:

@@ -38,7 +38,7 @@ def test_it_opens_on_a_row_and_every_tab_draws(data, opening):
     for tab in TABS:
         assert not on_tab(app, tab).error
     assert len(on_tab(app, "Take it home").main.get("download_button")) == 5
-    assert on_tab(app, "Rules").dataframe[0].value["Training rows"].is_monotonic_decreasing
+    assert on_tab(app, "Rules").table[0].value["Training rows"].astype(int).is_monotonic_decreasing
 
 
 def test_a_typed_row_starts_from_the_picked_one_and_changes_the_answer():
@@ -93,8 +93,15 @@ def test_users_text_stays_text():
     app = open_page("predict", upload=b"<i>in</i>,**out**\n" + rows)
     assert "&lt;i&gt;in&lt;/i&gt; is <b>&lt;img src=x&gt;</b>" in card(app) and "<b>no" not in card(app)
     assert r"\<b\>no\<\/b\>" in app.main.markdown[0].value
+    assert r"\<i\>in\<\/i\> is \!\[a\]\(b\.png\)" in on_tab(app, "Rules").table[0].value["If"].tolist()
 
 
 def test_a_tree_with_no_split():
     app = open_page("predict", upload=b"x,y\n1,a\n2,a\n3,a\n", target="y", row_from="Type a row")
     assert "y = a" in text_of(app) and "Leaf 0 holds 3 training rows" in reasons(app)
+
+
+def test_it_uses_the_tree_as_pruned():
+    app = on_tab(open_page("predict", data="titanic", prune=2), "Rules")
+    assert "Why, in 1 step" in reasons(app)
+    assert app.table[0].value["If"].tolist() == ["sex is male", "sex is female"]

@@ -22,7 +22,7 @@ def test_splits_in_one_column_make_one_reason():
 def test_a_category_names_its_group_only_if_that_says_more():
     tree = grow_tree(X[["sky"]], Y)
     assert said(tree, sky="Sun") == [("sky", "Sun", "")]
-    assert said(tree, sky="Fog") == [("sky", "Fog", "Fog or Rain")]
+    assert said(tree, sky="Fog") == [("sky", "Fog", "grouped with Rain")]
 
 
 def test_what_a_split_never_saw_is_explained():

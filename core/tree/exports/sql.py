@@ -22,10 +22,10 @@ def to_sql(tree: Tree, table: str) -> str:
     spell = _literal if _share_a_type(tree.schema.classes) else lambda label: _string(wording.label(label))
     tests = {column.name: _tests_of(column) for column in tree.schema.columns}
     *cases, last = [node for node in _children_first(tree) if kinds[node] in (LEAF, MULTIWAY)]
-    lines = [
-        f"    WHEN {' AND '.join(tests[c.column.name](c) for c in rules[node])} THEN {spell(answers[node])}"
-        for node in cases
-    ]
+    # Leaves share most of their conditions, and each is written only once.
+    shared = {id(condition): condition for node in cases for condition in rules[node]}
+    written = {key: tests[condition.column.name](condition) for key, condition in shared.items()}
+    lines = [f"    WHEN {' AND '.join(written[id(c)] for c in rules[n])} THEN {spell(answers[n])}" for n in cases]
     prediction = (
         "\n".join(["CASE", *lines, f"    ELSE {spell(answers[last])}", "  END"]) if cases else spell(answers[last])
     )

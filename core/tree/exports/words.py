@@ -10,7 +10,7 @@ from core import evidence, wording
 from core.data.dataset import Dataset
 from core.evidence import Estimate
 from core.tree.nodes import LEAF
-from core.tree.rules import answer_text, node_rules
+from core.tree.rules import answer_text, node_rules, path_conditions
 from core.tree.tree import Tree
 
 _SMALL_PRINT = (
@@ -30,20 +30,28 @@ class Rule(NamedTuple):
     """None where no test row meets the rule."""
 
 
-def tree_rules(tree: Tree, test: Dataset | None = None) -> list[Rule]:
-    """One rule for each leaf, from left to right, and one for each multiway split at which test rows stop."""
+def tree_rules(tree: Tree, test: Dataset | None = None, most: int | None = None) -> list[Rule]:
+    """One rule for each leaf, from left to right, and one for each multiway split at which test rows stop.
+
+    Of more than `most` leaves, only those with the most rows are written.
+    """
     nodes, regression = tree.nodes, tree.schema.is_regression
     tested = _test_estimates(tree, test) if test else {}
     errors = np.sqrt(nodes["impurity"]) if regression else 1 - tree.shares[np.arange(len(nodes)), tree.answers]
+    leaves = np.flatnonzero(nodes["kind"] == LEAF)
+    if most is not None and len(leaves) > most:
+        largest = leaves[np.argsort(-nodes["rows"][leaves], kind="stable")[:most]].tolist()
+        paths = {leaf: path_conditions(tree, leaf) for leaf in largest}
+    else:
+        wanted = {*leaves.tolist(), *tested}
+        paths = {node: conditions for node, conditions in node_rules(tree).items() if node in wanted}
     rules = []
-    for node, conditions in node_rules(tree).items():
-        words, is_leaf = [condition.text(None) for condition in conditions], nodes[node]["kind"] == LEAF
-        if not is_leaf:
+    for node, conditions in paths.items():
+        words, rows, error = [c.text(None) for c in conditions], int(nodes[node]["rows"]), float(errors[node])
+        if nodes[node]["kind"] != LEAF:
             words.append(f"{tree.schema.columns[nodes[node]['column']].name} is something not seen here in training")
-        if is_leaf or node in tested:
-            rows = int(nodes[node]["rows"]) if is_leaf else 0
-            error = float(errors[node]) if is_leaf else math.nan
-            rules.append(Rule(node, words, answer_text(tree, node), rows, error, tested.get(node)))
+            rows, error = 0, math.nan
+        rules.append(Rule(node, words, answer_text(tree, node), rows, error, tested.get(node)))
     return rules
 
 

@@ -1,7 +1,7 @@
 """One row, picked or typed: its prediction, its lit path and its reasons."""
 
 from contextlib import suppress
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import streamlit as st
@@ -42,15 +42,20 @@ def _rows_at_hand(model: Model) -> dict[str, Rows]:
     return found
 
 
+def _support(tree: Tree, end: int) -> str:
+    rows = wording.count(tree.nodes[end]["rows"], "training row")
+    if tree.nodes[end]["rows"] == 1:
+        return "like the one training row"
+    if tree.schema.is_regression:
+        return f"the mean of the {rows}"
+    share = tree.shares[end, tree.answers[end]]
+    return f"like all {rows}" if share == 1 else f"like {escape(wording.percent(share, 0))} of the {rows}"
+
+
 def _finding(tree: Tree, subject: str, end: int, truth: float) -> str:
-    schema, node = tree.schema, tree.nodes[end]
+    schema, place = tree.schema, "in its leaf" if tree.nodes[end]["kind"] == LEAF else "where it stops"
     target, answer = escape(wording.clipped(schema.target, 40)), bold(wording.clipped(answer_text(tree, end), 40))
-    group = f"the {wording.count(node['rows'], 'training row')} {'in its leaf' if node['kind'] == LEAF else 'there'}"
-    if schema.is_regression:
-        support = f"the mean of {group}"
-    else:
-        support = f"like {escape(wording.percent(tree.shares[end, tree.answers[end]], 0))} of {group}"
-    sentence = f"For {subject}, the tree predicts {target} = {answer}, {support}."
+    sentence = f"For {subject}, the tree predicts {target} = {answer}, {_support(tree, end)} {place}."
     if np.isnan(truth):
         return sentence
     if not schema.is_regression and truth == tree.answers[end]:
@@ -64,10 +69,10 @@ def draw(model: Model) -> None:
     tree, at_hand = model.tree, _rows_at_hand(model)
     finding, controls = st.columns([3, 2], vertical_alignment="center")
     with controls, st.container(horizontal=True, horizontal_alignment="right", vertical_alignment="center"):
-        ways = [*at_hand, _TYPED]
-        way = view.pick(
-            st.segmented_control, "Which row", "row_from", ways, ways[0], required=True, label_visibility="collapsed"
-        )
+        ways, way = [*at_hand, _TYPED], _TYPED
+        if at_hand:
+            style: dict[str, Any] = {"required": True, "label_visibility": "collapsed"}
+            way = view.pick(st.segmented_control, "Which row", "row_from", ways, ways[0], **style)
         rows = at_hand.get(way if way != _TYPED else ways[0])
         numbers = range(1, len(rows.truth) + 1 if rows else 2)
         number = view.read("row", 1, numbers)

@@ -53,10 +53,11 @@ def reasons_card(tree: Tree, reasons: list[Reason], end: int, height: int) -> st
     for reason in reasons:
         remark = f" <small>({escape(wording.clipped(reason.remark, 120))})</small>" if reason.remark else ""
         turns.append(_turn(tree, f"{_words(reason.column)} is <b>{_words(reason.value)}</b>{remark}", reason.node, end))
+    heading = f"Why, in {wording.count(len(reasons), 'step')}" if reasons else "This tree asks nothing"
     place = "Leaf" if tree.nodes[end]["kind"] == LEAF else "Node"
     return (
         f'<style>{_STYLE}</style><section class="reasons" style="height: {height}px" aria-label="Reasons">'
-        f'<header>Why</header><ol tabindex="0">{"".join(turns)}</ol>'
+        f'<header>{heading}</header><ol tabindex="0">{"".join(turns)}</ol>'
         f"<footer><header>{place} {end} holds {wording.count(tree.nodes[end]['rows'], 'training row')}</header>"
         f"{''.join(_counts(tree, end))}</footer></section>"
     )

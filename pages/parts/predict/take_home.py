@@ -8,25 +8,36 @@ from core import wording
 from core.player.export import player_page
 from core.tree.exports.json_writer import to_json
 from core.tree.exports.words import Rule, rules_frame, rules_text, tree_rules
+from pages.parts import ui
 from pages.parts.cache import cached
 from pages.parts.predict.tree_in_use import Model
+from pages.parts.text import escape
 
+_MOST_RULES_SHOWN = 40
 _MOST_NODES_PREVIEWED = 600
 
 
-def _rules(model: Model) -> list[Rule]:
-    return tree_rules(model.tree, model.problem.test if model.problem else None)
+def _rules(model: Model, most: int | None = None) -> list[Rule]:
+    return tree_rules(model.tree, model.problem.test if model.problem else None, most)
 
 
 def draw_rules(model: Model) -> None:
-    with st.spinner("Writing the rules…"):
-        frame = cached("rules", model.key, lambda: rules_frame(model.tree, _rules(model)), keep=1)
+    tree = model.tree
+    frame = cached("rules", model.key, lambda: rules_frame(tree, _rules(model, _MOST_RULES_SHOWN)), keep=1)
+    total = max(tree.leaf_count, len(frame))
     st.markdown(
-        f"**{wording.count(len(frame), 'rule')}**, those that cover most rows first",
+        f"**{wording.count(total, 'rule')}**, those that cover most rows first",
         help="Each rule is the way to one leaf, with its conditions on one column merged. "
         "Trust the test rows: the tree was fitted to the training rows.",
     )
-    st.dataframe(frame, hide_index=True, alt="The tree's rules, with their rows and accuracy")
+    # A table, because a data frame would cut long rules off.
+    shown = frame.map(lambda cell: escape(f"{cell:,}" if isinstance(cell, int) else cell))
+    with st.container(key="rules"):
+        st.html("<style>.st-key-rules :is(th, td):not(:nth-child(2)) p { overflow-wrap: normal; }</style>")
+        st.table(shown, hide_index=True, border="horizontal")
+    if len(frame) < total:
+        st.caption(f"The first {len(frame)} rules. The download holds them all.")
+    ui.csv_download("Download as CSV", lambda: rules_frame(tree, _rules(model)), "rules.csv")
 
 
 def _download(label: str, about: str, build: Callable[[], str], file_name: str, mime: str) -> None:

@@ -12,7 +12,9 @@ def rows_for(tree, X, y):
 def test_conditions_are_merged_and_each_rule_has_its_record():
     y = pd.Series(list("aabbbbaccc"), name="grade")
     tree = grow_tree(pd.DataFrame({"age": [1, 1, 3, 3, 3, 3, 3, 5, 5, 5]}), y)
-    rules = tree_rules(tree, rows_for(tree, pd.DataFrame({"age": [2, 3.9, 3, 3, 4]}), list("bbbac")))
+    test = rows_for(tree, pd.DataFrame({"age": [2, 3.9, 3, 3, 4]}), list("bbbac"))
+    rules = tree_rules(tree, test)
+    assert tree_rules(tree, test, most=2) == rules[1:]
     assert rules_frame(tree, rules).drop(columns="Leaf").to_numpy().tolist() == [
         ["age ≥ 2 and < 4", "b", 5, "80.0%", 4, "75.0%", "30.1% to 95.4%"],
         ["age ≥ 4", "c", 3, "100.0%", 1, "100.0%", "20.7% to 100.0%"],
