@@ -10,7 +10,7 @@ from core.anomalies.thresholds import Ranking
 
 class Agreement:
     def __init__(self, rankings: Mapping[str, Ranking], percentile: float) -> None:
-        self.flags = {name: ranking.flags(ranking.at_percentile(percentile).cut) for name, ranking in rankings.items()}
+        self.flags = {name: ranking.flags(ranking.stops[percentile].cut) for name, ranking in rankings.items()}
         votes = np.sum(list(self.flags.values()), axis=0)
         self.by_all, self.by_any = int((votes == len(rankings)).sum()), int((votes > 0).sum())
 

@@ -31,6 +31,21 @@ class Landscape:
         # A cell is crossed on two sides or on four, so crossings pair up in order.
         return pd.DataFrame(crossings.reshape(-1, 4), columns=["x", "y", "x2", "y2"])
 
+    def inside(self, cut: float) -> pd.DataFrame:
+        """Upright strips (`x`, `y`, `x2`, `y2`) that fill the region where a point would not be flagged."""
+        xs, ys = self.points[:, 0, 0], self.points[0, :, 1]
+        column, step = np.nonzero(np.diff(self.scores <= cut, axis=1, prepend=False, append=False))
+        below, above = np.maximum(step - 1, 0), np.minimum(step, len(ys) - 1)
+        rise = self.scores[column, above] - self.scores[column, below]
+        ends = ys[below] + (ys[above] - ys[below]) * (cut - self.scores[column, below]) / np.where(rise, rise, 1)
+        sides = np.concatenate([xs[:1], (xs[:-1] + xs[1:]) / 2, xs[-1:]])
+        return pd.DataFrame({"x": sides[column[::2]], "y": ends[::2], "x2": sides[column[::2] + 1], "y2": ends[1::2]})
+
+    @property
+    def spots(self) -> np.ndarray:
+        """A coarser grid of (x, y), for choosing a point by clicking."""
+        return self.points[1::3, 1::3].reshape(-1, 2)
+
 
 def survey(scoring: Scoring, plane: Plane) -> Landscape:
     """Score a grid over the picture of a table's two columns."""

@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 
 from core.anomalies.thresholds import Ranking, Threshold
 from core.errors import InputError
+from core.evidence import Estimate, estimate
 
 Z_95 = 1.959964
 CURVE_POINTS = 200
@@ -38,6 +39,7 @@ class Evaluation:
         counts = (found, flagged - found, anomalies - found, ordinary - (flagged - found))
         return pd.DataFrame(dict(zip(OUTCOMES, counts, strict=True))).assign(
             cut=cuts,
+            percentile=100 * (1 - flagged / len(self.ranking)),
             flagged=flagged,
             precision=found / np.where(flagged, flagged, np.nan),
             recall=found / anomalies,
@@ -45,19 +47,24 @@ class Evaluation:
             false_alarms=(flagged - found) / ordinary,
         )
 
+    def precision_and_recall(self, cut: float) -> dict[str, Estimate]:
+        """Each with its 95% interval. With nothing flagged there is no precision."""
+        flags = self.ranking.flags(cut)
+        hits = {"Precision": self.truth[flags], "Recall": flags[self.truth]}
+        return {name: estimate(rows, regression=False) for name, rows in hits.items() if len(rows)}
+
     @cached_property
     def best_f1(self) -> Threshold:
         """The cut with the best F1 on these same rows; of equals, the one that flags fewest."""
         candidates = np.unique(self.anomalies.ascending)[::-1]
         best = candidates[self.at(np.nextafter(candidates, -np.inf)).f1.argmax()]
-        return Threshold("Best F1, chosen on these same rows", "F1", self.ranking.cut_below(best))
+        return Threshold("Best F1 on these rows", "F1", self.ranking.cut_below(best))
 
     @cached_property
     def curve(self) -> pd.DataFrame:
         """`at` for cuts from the highest down: every corner of the curves, or a few hundred of them."""
         scores = np.concatenate([_evenly(self.ranking.ascending), _evenly(self.anomalies.ascending)])
-        curve = self.at(np.unique([*scores, *np.nextafter(scores, -np.inf)])[::-1]).drop_duplicates("flagged")
-        return curve.assign(percentile=100 * (1 - curve.flagged / len(self.ranking)))
+        return self.at(np.unique([*scores, *np.nextafter(scores, -np.inf)])[::-1]).drop_duplicates("flagged")
 
     @cached_property
     def roc_auc(self) -> tuple[float, float, float]:

@@ -10,6 +10,8 @@ from core.anomalies.scores import Scoring
 def explain_row(scoring: Scoring, row: int) -> pd.DataFrame:
     """One line a column, strongest first: `column`, `value`, `typical` and its `share` of the row's oddness.
 
+    `rarity` counts the rows with the same level, unless that is the commonest.
+
     "Typical" is what the detector measures the row against: its centre, or its neighbours. A column's effect is the
     mean of two changes in the squared score: making it alone typical, and making it alone odd. For the Euclidean and
     Mahalanobis distances, that is its exact term in the squared distance.
@@ -22,20 +24,16 @@ def explain_row(scoring: Scoring, row: int) -> pd.DataFrame:
     without_it = detector.score(np.where(alone, ordinary, point)) ** 2
     with_it_alone = detector.score(np.where(alone, point, ordinary)) ** 2
     effects = np.maximum((with_all - without_it) + (with_it_alone - with_none), 0)
-    lines = pd.DataFrame(
-        {
-            "column": [column.name for column in features.columns],
-            "value": [_value(column, column.values[row]) for column in features.columns],
-            "typical": [
-                _value(column, column.value_at(at)) for column, at in zip(features.columns, ordinary, strict=True)
-            ],
-            "share": effects / (effects.sum() or 1),
-        }
-    )
-    return lines.sort_values("share", ascending=False, kind="stable")
+    lines = [
+        _describe(column, row, at) | {"share": effect / (effects.sum() or 1)}
+        for column, at, effect in zip(features.columns, ordinary, effects, strict=True)
+    ]
+    return pd.DataFrame(lines).sort_values("share", ascending=False, kind="stable")
 
 
-def _value(column: Feature, value: float) -> str:
-    if column.kind != "category" or np.isnan(value):
-        return column.text(value)
-    return f"{column.text(value)} ({column.counts[round(value)]:,} of {len(column.values):,} rows)"
+def _describe(column: Feature, row: int, ordinary: float) -> dict[str, str]:
+    value, rarity = column.values[row], ""
+    if column.kind == "category" and value > 0:
+        rarity = f"{column.counts[int(value)]:,} of {len(column.values):,} rows"
+    typical = column.text(column.value_at(ordinary))
+    return {"column": column.name, "value": column.text(value), "typical": typical, "rarity": rarity}

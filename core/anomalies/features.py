@@ -5,6 +5,7 @@ A cell's *value* is its number, its date in microseconds since 1970, or its leve
 """
 
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -30,14 +31,22 @@ class Feature:
     kind: Kind
     values: np.ndarray
     typical: float = 0.0
+    spread: float = 1.0
     origin: float = 0.0
     unit: float = 1.0
     levels: tuple[str, ...] = ()  # most common first
     counts: np.ndarray = field(default_factory=lambda: np.zeros(0))
 
+    @cached_property
+    def has_blanks(self) -> bool:
+        return bool(np.isnan(self.values).any())
+
+    def filled(self, rows: int | slice = slice(None)) -> np.ndarray:
+        """These rows' values, with the typical one for a blank."""
+        return np.nan_to_num(self.values[rows], nan=self.typical)
+
     def coordinates(self, values: np.ndarray) -> np.ndarray:
-        """Place values for the detectors. A blank counts as the typical value."""
-        values = np.where(np.isnan(values), self.typical, values)
+        """Place values for the detectors."""
         if self.kind != "category":
             return np.clip((values - self.origin) / self.unit, -FARTHEST, FARTHEST)
         # A level that is r times rarer than the commonest stands where a normal density has fallen r times.
@@ -49,14 +58,15 @@ class Feature:
         return self.typical if self.kind == "category" else coordinate * self.unit + self.origin
 
     def text(self, value: float) -> str:
-        """A value as a person would write it."""
+        """A value as a person would write it; a number, to about a hundredth of the column's spread."""
         if np.isnan(value):
             return "blank"
         if self.kind == "category":
             return self.levels[round(value)]
         if self.kind == "date":
             return wording.moment(round(value, -6))
-        return f"{value:,.0f}" if 1e5 <= abs(value) < 1e15 else f"{value:.6g}"
+        decimals = max(0, 2 - int(np.floor(np.log10(self.spread))))
+        return f"{round(float(value), decimals) + 0.0:.12g}"
 
 
 @dataclass(frozen=True)
@@ -83,7 +93,7 @@ def prepare(X: pd.DataFrame | ArrayLike, *, scale: bool = True, progress: Progre
     matrix = np.empty(frame.shape)
     columns = []
     for j, column in enumerate(in_parallel(lambda item: _feature(str(item[0]), item[1], scale), frame.items())):
-        matrix[:, j] = column.coordinates(column.values)
+        matrix[:, j] = column.coordinates(column.filled())
         columns.append(column)
         progress((j + 1) / frame.shape[1])
     return Features(tuple(columns), matrix)
@@ -112,7 +122,7 @@ def _measurement(name: str, kind: Kind, values: np.ndarray, scale: bool) -> Feat
     reach = max(2 * np.abs(finite - median).max(), 10 * spread)
     values = np.clip(values, median - reach, median + reach)
     origin, unit = (median, spread) if scale else (0.0, A_DAY if kind == "date" else 1.0)
-    return Feature(name, kind, values, median, origin, unit)
+    return Feature(name, kind, values, median, spread, origin, unit)
 
 
 def _category(column: Column, codes: np.ndarray) -> Feature:

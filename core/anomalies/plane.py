@@ -1,17 +1,19 @@
 """Rows on a flat picture: which two axes, and which rows to draw."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from core.anomalies.detector import pieces, sample_rows
-from core.anomalies.features import Feature, Features, Kind
+from core.anomalies.features import Feature, Features
 from core.anomalies.thresholds import Ranking
+from core.data.table import Kind
 
 MARGIN = 0.06
-JITTER = 0.3
-ORDINARY_DRAWN, FLAGGED_DRAWN = 1_200, 2_000
-SPOTS = (110, 55)  # across and up: a spot is about the size of a drawn point
+JITTER, FEW_STEPS = 0.3, 12
+ORDINARY_DRAWN, FLAGGED_DRAWN = 1_000, 2_000
+SPOTS = (80, 45)  # across and up: a spot is about the size of a drawn point
 ROWS_TO_PROJECT = 20_000
 
 
@@ -24,33 +26,37 @@ class Axis:
     kind: Kind = "number"
     levels: tuple[str, ...] = ()
 
-    @property
+    @cached_property
     def limits(self) -> tuple[float, float]:
         if self.kind == "category":
             return -0.5, len(self.levels) - 0.5
         low, high = float(self.positions.min()), float(self.positions.max())
-        margin = MARGIN * (high - low) or 1.0
+        margin = MARGIN * (high - low) or max(1.0, MARGIN * abs(low))
         return low - margin, high + margin
 
 
 Plane = tuple[Axis, Axis]
 
 
-def column_axis(column: Feature, seed: int) -> Axis:
-    """A column in its own units. A blank stands at the typical value, and a level's rows are spread across a band."""
-    positions = np.where(np.isnan(column.values), column.typical, column.values)
-    if column.kind == "category":
+def _column_axis(column: Feature, seed: int, *, exact: bool) -> Axis:
+    """A column in its own units. A level's rows are spread across a band; unless `exact`, so are a small count's."""
+    positions = column.filled()
+    is_count = (
+        not exact and column.kind == "number" and 0 < np.ptp(positions) <= FEW_STEPS and not (positions % 1).any()
+    )
+    if column.kind == "category" or is_count:
         positions += np.random.default_rng(seed).uniform(-JITTER, JITTER, len(positions))
     return Axis(column.name, positions, column.kind, column.levels)
 
 
 def column_plane(features: Features, across: int, up: int) -> Plane:
-    return column_axis(features.columns[across], seed=0), column_axis(features.columns[up], seed=1)
+    exact = len(features.columns) == 2  # a boundary is drawn, and each row must stay on its side
+    return _column_axis(features.columns[across], 0, exact=exact), _column_axis(features.columns[up], 1, exact=exact)
 
 
 def score_plane(features: Features, scores: np.ndarray) -> Plane:
     """The picture of a table with one column: that column against the score."""
-    return column_axis(features.columns[0], seed=0), Axis("score", scores)
+    return _column_axis(features.columns[0], 0, exact=False), Axis("score", scores)
 
 
 def projection(features: Features) -> Plane:
@@ -81,19 +87,32 @@ def telling_columns(features: Features, ranking: Ranking) -> tuple[int, int]:
     return int(first), int(second)
 
 
-def rows_to_draw(plane: Plane, ranking: Ranking, cut: float) -> np.ndarray:
-    """A sample of the ordinary rows and all the flagged ones, least odd first.
+class RowsToDraw:
+    """A sample of the ordinary rows, and all the flagged ones.
 
     Where flagged rows are too many for a browser, those that fall on one spot are drawn once, as the oddest of them.
     """
-    sample = sample_rows(len(ranking), ORDINARY_DRAWN)
-    flagged = np.flatnonzero(ranking.flags(cut))
-    if len(flagged) > FLAGGED_DRAWN:
-        flagged = flagged[np.argsort(-ranking.scores[flagged], kind="stable")]
+
+    def __init__(self, plane: Plane, ranking: Ranking) -> None:
+        self.ranking = ranking
+        self.sample = sample_rows(len(ranking), ORDINARY_DRAWN)
+        self.oddest = ranking.oddest(FLAGGED_DRAWN)
         across, up = (
-            np.digitize(axis.positions[flagged], np.linspace(*axis.limits, spots))
-            for axis, spots in zip(plane, SPOTS, strict=True)
+            ((axis.positions - axis.limits[0]) / np.ptp(axis.limits) * (count - 1)).astype(np.intp)
+            for axis, count in zip(plane, SPOTS, strict=True)
         )
-        flagged = flagged[np.unique(across * (SPOTS[1] + 1) + up, return_index=True)[1]]
-    rows = np.concatenate([sample[ranking.scores[sample] <= cut], flagged])
-    return rows[np.argsort(ranking.scores[rows], kind="stable")]
+        spots = across * SPOTS[1] + up
+        highest = np.full(SPOTS[0] * SPOTS[1], -np.inf)
+        np.maximum.at(highest, spots, ranking.scores)
+        leaders = np.flatnonzero(ranking.scores == highest[spots])
+        self.leaders = leaders[np.unique(spots[leaders], return_index=True)[1]]
+
+    def is_crowded(self, cut: float) -> bool:
+        return bool(self.ranking.count_above(cut) > FLAGGED_DRAWN)
+
+    def at(self, cut: float) -> np.ndarray:
+        """Their positions, least odd first."""
+        scores = self.ranking.scores
+        odd = self.leaders if self.is_crowded(cut) else self.oddest
+        rows = np.concatenate([self.sample[scores[self.sample] <= cut], odd[scores[odd] > cut]])
+        return rows[np.argsort(scores[rows], kind="stable")]

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 from core.errors import InputError
 
 PERCENTILES = (80, 85, 90, 95, 99)
+SLIDER_STOPS = (*range(50, 100), 99.5, 99.9)
 MAD_TO_SD = 1.4826
 
 
@@ -62,9 +63,19 @@ class Ranking:
         lowest, highest = self.ascending[[0, -1]]
         return np.where((cuts >= highest) & (asked < 100) & (lowest < highest), self.cut_below(highest), cuts)
 
-    def at_percentile(self, percentile: float) -> Threshold:
-        cut = float(self.percentile_cuts(percentile))
-        return Threshold(f"{ordinal(percentile)} percentile", f"{percentile:g}", cut, percentile)
+    @cached_property
+    def stops(self) -> dict[float, Threshold]:
+        """The threshold at each of `SLIDER_STOPS`."""
+        cuts = self.percentile_cuts(SLIDER_STOPS).tolist()
+        return {
+            stop: Threshold(f"{ordinal(stop)} percentile", f"{stop:g}", cut, stop)
+            for stop, cut in zip(SLIDER_STOPS, cuts, strict=True)
+        }
+
+    def nearest_stop(self, threshold: Threshold) -> float:
+        """The slider's percentile that asks for most nearly what this threshold flags."""
+        percentile = threshold.percentile or 100 * (1 - self.count_above(threshold.cut) / len(self))
+        return min(SLIDER_STOPS, key=lambda stop: float(abs(stop - percentile)))
 
     @cached_property
     def usual_thresholds(self) -> tuple[Threshold, ...]:
@@ -73,7 +84,7 @@ class Ranking:
         above_median = self.scores - median  # centred, so that equal scores give exactly their own value
         mad = np.median(np.abs(above_median))
         return (
-            *map(self.at_percentile, PERCENTILES),
+            *(self.stops[percentile] for percentile in PERCENTILES),
             Threshold("Mean + 3 SD", "SD", float(median + above_median.mean() + 3 * above_median.std())),
             Threshold("Median + 3 × 1.4826 MAD", "MAD", float(median + 3 * MAD_TO_SD * mad)),
             Threshold("Tukey's fence", "Tukey", float(high + 1.5 * (high - low))),
@@ -87,7 +98,7 @@ def flag_anomalies(scores: ArrayLike, percentile: float) -> np.ndarray:
     group is flagged.
     """
     ranking = Ranking(scores)
-    return ranking.flags(ranking.at_percentile(percentile).cut)
+    return ranking.flags(float(ranking.percentile_cuts(percentile)))
 
 
 def ordinal(number: float) -> str:

@@ -22,7 +22,7 @@ def test_the_odd_column_comes_first(method):
     assert (heavy.column, heavy.value) == ("weight", "300")
     assert heavy.share > 0.9
     assert 70 < float(heavy.typical) < 115
-    assert elsewhere.iloc[0].tolist()[:2] == ["west (1 of 400 rows)", "east (399 of 400 rows)"]
+    assert elsewhere.iloc[0].tolist()[:3] == ["west", "east", "1 of 400 rows"]
     assert elsewhere.value["pulse"] == "blank"
 
 

@@ -7,7 +7,7 @@ from sklearn.decomposition import PCA
 from core.anomalies.boundary import survey
 from core.anomalies.example import FEATURES, planted_outliers
 from core.anomalies.features import prepare
-from core.anomalies.plane import SPOTS, column_plane, projection, rows_to_draw, telling_columns
+from core.anomalies.plane import SPOTS, RowsToDraw, column_plane, projection, telling_columns
 from core.anomalies.scores import METHODS, score_rows
 from core.anomalies.thresholds import Ranking
 
@@ -22,6 +22,8 @@ def test_a_raw_distance_has_a_whole_circle_for_its_boundary():
     np.testing.assert_allclose(np.hypot(line.x - 10, line.y - 11), 3, rtol=1e-3)
     assert np.hypot(line.x2 - line.x, line.y2 - line.y).sum() == pytest.approx(2 * np.pi * 3, rel=1e-3)
     assert boundary_of(scoring, 1000).empty
+    strips = survey(scoring, column_plane(scoring.features, 0, 1)).inside(3)
+    assert ((strips.x2 - strips.x) * (strips.y2 - strips.y)).sum() == pytest.approx(np.pi * 9, rel=5e-3)
 
 
 @pytest.mark.parametrize("method", METHODS)
@@ -57,11 +59,11 @@ def test_the_plot_opens_on_the_columns_that_hold_the_outliers():
 def test_every_flagged_row_is_drawn_or_lies_under_a_drawn_one():
     features = prepare(np.random.default_rng(0).normal(size=(100_000, 3)))
     ranking, plane = Ranking(score_rows(features).scores), column_plane(features, 0, 1)
-    cut = ranking.at_percentile(99).cut
-    assert set(np.flatnonzero(ranking.flags(cut))) < set(rows_to_draw(plane, ranking, cut))
+    cut = ranking.stops[99].cut
+    assert set(np.flatnonzero(ranking.flags(cut))) < set(RowsToDraw(plane, ranking).at(cut))
 
-    cut = ranking.at_percentile(50).cut
-    drawn, flags = rows_to_draw(plane, ranking, cut), ranking.flags(cut)
+    cut = ranking.stops[50].cut
+    drawn, flags = RowsToDraw(plane, ranking).at(cut), ranking.flags(cut)
     spots = np.column_stack([a.positions / np.ptp(a.limits) * (n - 1) for a, n in zip(plane, SPOTS, strict=True)])
     assert len(drawn) < 5_000
     assert KDTree(spots[drawn[flags[drawn]]]).query(spots[flags], p=np.inf)[0].max() <= 1
