@@ -1,7 +1,5 @@
 """Whether many trees beat one on this table, and how bagging, boosting and stacking combine them."""
 
-import streamlit as st
-
 from pages.parts import view
 from pages.parts.ensembles import bagging, boosting, columns, comparison, regions, stacking
 
@@ -14,9 +12,9 @@ VIEWS = {
 }
 
 contest = comparison.draw()
-usual = "Decision regions" if len(contest.problem.schema.columns) == 2 else "Bagging"
-tabs = st.tabs(list(VIEWS), **view.control("ensemble", view.read("ensemble", usual, list(VIEWS))))
-for tab, draw in zip(tabs, VIEWS.values(), strict=True):
-    if tab.open:
-        with tab:
-            draw(contest)
+labels = list(VIEWS)
+if len(contest.problem.schema.columns) == 2:
+    labels.sort(key=lambda label: VIEWS[label] is not regions.draw)
+label, tab = view.tabs("ensemble", labels)
+with tab:
+    VIEWS[label](contest)

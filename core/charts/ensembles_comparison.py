@@ -78,7 +78,7 @@ def comparison_chart(
     """`results` may be only the first of `names`, while the rest are being fitted."""
     fields = ["name", "test", "low", "high", "training", "is_rival", "differs", *_TABLE]
     rows = [_result_row(result, standings) for result in results]
-    error, held_out = error_name(regression), "Held out" if folded else "Test"
+    error, held_out = error_name(regression), "Held-out" if folded else "Test"
     headings = dict(zip(_TABLE, [held_out, "95% interval", "Training", "Fit time", "vs the pruned tree"], strict=True))
     key = f"● {held_out.lower()} {error}, with its interval\u2003\u2003○ training {error}"
     return fill(

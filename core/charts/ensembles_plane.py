@@ -1,6 +1,5 @@
 """Rows drawn against their own columns: decision regions, and what a round of boosting attends to."""
 
-import json
 from typing import Any
 
 import altair as alt
@@ -26,14 +25,28 @@ from core.ensembles.regions import Plane
 from core.ensembles.rounds import Round
 from core.tree.nodes import THRESHOLD
 
-_WHOLE = alt.Scale(domain=[0, 1], nice=False)
 _LIGHTEST_SHOWN = 1e-3
+_SALTIRE = "M-1,-1L1,1M-1,1L1,-1"
 
 
-def _axis(axis: Axis) -> dict[str, Any]:
-    places, labels = zip(*axis.ticks().items(), strict=True)
-    label = f"{json.dumps(labels)}[indexof({json.dumps(places)}, datum.value)]"
-    return {"title": axis.column.name, "values": list(places), "labelExpr": label, "grid": False, "labelOverlap": True}
+def _channel(channel: Any, name: str) -> Any:
+    label = f"{name}_labels[indexof({name}_ticks, datum.value)]"
+    axis = alt.Axis(
+        title=slot(f"{name}_title"), values=slot(f"{name}_ticks"), labelExpr=label, grid=False, labelOverlap=True
+    )
+    return channel(f"{name}:Q", scale=alt.Scale(domain=[0, 1], nice=False), axis=axis)
+
+
+def _tick_params(*names: str) -> list[alt.Parameter]:
+    """Levels reach the axis as values, since some text is not valid inside an expression."""
+    return [
+        alt.param(name=f"{name}_{part}", value=slot(f"{name}_{part}")) for name in names for part in ("ticks", "labels")
+    ]
+
+
+def _axis_slots(name: str, axis: Axis) -> dict[str, Any]:
+    ticks = axis.ticks()
+    return {f"{name}_title": axis.column.name, f"{name}_ticks": list(ticks), f"{name}_labels": list(ticks.values())}
 
 
 def labelled(schema: Schema, answers: np.ndarray) -> np.ndarray:
@@ -41,15 +54,43 @@ def labelled(schema: Schema, answers: np.ndarray) -> np.ndarray:
     return answers if schema.is_regression else np.array(distinct_labels(schema.classes), object)[answers]
 
 
+def _answer_marks(regression: bool, legend: bool) -> list[Any]:
+    """The colour first."""
+    if not regression:
+        return [class_colour(legend=legend), class_shape(legend=legend)]
+    ramp = alt.Scale(domain=slot("stops"), range=list(palette.RAMP), interpolate="rgb")
+    return [
+        alt.Color(
+            "label:Q", scale=ramp, legend=alt.Legend(title=slot("target"), gradientThickness=8) if legend else None
+        )
+    ]
+
+
+def _answer_slots(plane: Plane) -> dict[str, Any]:
+    return class_slots(plane.points.schema) | {"stops": np.linspace(*plane.span, len(palette.RAMP)).tolist()}
+
+
+@blueprint
+def _key(regression: bool) -> Any:
+    marks = source("nothing").mark_point(filled=True).encode(*_answer_marks(regression, legend=True))
+    return alt.layer(marks, height=40 if regression else 30)
+
+
+def regions_key(plane: Plane) -> Figure:
+    """One legend for all the panels, in each of which it would crowd out the map."""
+    rows = plane.points
+    nothing = pd.DataFrame({"label": labelled(rows.schema, rows.target[:0])})
+    return fill(_key(rows.schema.is_regression), nothing=nothing, **_answer_slots(plane))
+
+
 @blueprint
 def _regions(regression: bool) -> Any:
-    x, y = alt.X("x:Q", scale=_WHOLE, axis=slot("x_axis")), alt.Y("y:Q", scale=_WHOLE, axis=slot("y_axis"))
-    ramp = alt.Scale(domain=slot("stops"), range=list(palette.RAMP), interpolate="rgb")
-    legend = alt.Legend(title=slot("target"), gradientLength=120, gradientThickness=8)
-    colour = alt.Color("label:Q", scale=ramp, legend=legend) if regression else class_colour()
-    patches = source("patches").mark_rect(fillOpacity=0.3).encode(x=x, x2="x2:Q", y=y, y2="y2:Q", color=colour)
-    points = source("points").mark_point(filled=True, size=20, opacity=0.9).encode(x=x, y=y, color=colour)
-    return alt.layer(patches, points if regression else points.encode(shape=class_shape()), height=280)
+    x, y, marks = _channel(alt.X, "x"), _channel(alt.Y, "y"), _answer_marks(regression, legend=False)
+    return alt.layer(
+        source("patches").mark_rect(opacity=0.55 if regression else 0.3).encode(x, y, marks[0], x2="x2:Q", y2="y2:Q"),
+        source("points").mark_point(filled=True, size=20, opacity=0.9).encode(x, y, *marks),
+        height=255,
+    ).add_params(*_tick_params("x", "y"))
 
 
 def regions_chart(plane: Plane, cells: np.ndarray) -> Figure:
@@ -59,45 +100,38 @@ def regions_chart(plane: Plane, cells: np.ndarray) -> Figure:
         _regions(rows.schema.is_regression),
         patches=patches.assign(label=labelled(rows.schema, patches.pop("answer").to_numpy())),
         points=pd.DataFrame(points | {"label": labelled(rows.schema, rows.target)}),
-        x_axis=_axis(plane.across),
-        y_axis=_axis(plane.up),
-        stops=np.linspace(*plane.span, len(palette.RAMP)).tolist(),
-        **class_slots(rows.schema),
+        **_axis_slots("x", plane.across),
+        **_axis_slots("y", plane.up),
+        **_answer_slots(plane),
     )
 
 
 @blueprint
 def _round(regression: bool, weights: bool) -> Any:
-    x = alt.X("x:Q", scale=_WHOLE, axis=slot("x_axis"))
+    x = _channel(alt.X, "x")
     y = alt.Y(
         "attention:Q",
         scale=alt.Scale(type="log", base=2, nice=False, padding=14) if weights else alt.Scale(padding=8),
         axis=alt.Axis(title="Weight, × the average" if weights else "Residual", tickCount=5, format=".3~g"),
     )
     rows = source("rows").encode(x=x, y=y)
-    dots = rows.mark_point(filled=True, size=26, opacity=0.7, color=palette.MUTED)
-    changes = alt.Scale(domain=slot("changes"), range=[palette.ACCENT if regression else palette.INK, palette.ALERT])
-    key = alt.Legend(title=None, symbolStrokeWidth=1.2)
+    dots = rows.mark_point(filled=True, size=26, opacity=0.7)
+    key = alt.Legend(title=None, symbolStrokeWidth=1.2, orient="bottom")
+    colours = alt.Scale(domain=slot("changes"), range=[palette.ACCENT if regression else palette.INK, palette.ALERT])
+    shapes = alt.Scale(domain=slot("changes"), range=["circle", "cross" if regression else _SALTIRE])
+    change = alt.Color("change:N", scale=colours, legend=key), alt.Shape("change:N", scale=shapes, legend=key)
     if regression:
-        shapes = alt.Scale(domain=slot("changes"), range=["circle", "cross"])
-        marks = [
-            dots.encode(
-                color=alt.Color("change:N", scale=changes, legend=key),
-                shape=alt.Shape("change:N", scale=shapes, legend=key),
-            )
-        ]
+        marks = [dots.encode(*change)]
     else:
-        shapes = alt.Scale(domain=slot("changes"), range=["circle", "M-1,-1L1,1M-1,1L1,-1"])
+        classes = alt.Legend(title=None, columns=4, labelLimit=80, symbolOpacity=1)
         rings = rows.transform_filter("datum.change != ''").mark_point(size=80, strokeWidth=1.1, opacity=0.7)
-        marks = [
-            dots.encode(color=class_colour(), shape=class_shape()),
-            rings.encode(
-                color=alt.Color("change:N", scale=changes, legend=key),
-                shape=alt.Shape("change:N", scale=shapes, legend=key),
-            ),
-        ]
+        marks = [dots.encode(class_colour().legend(classes), class_shape().legend(classes)), rings.encode(*change)]
     cut = source("cut").mark_rule(color=palette.ACCENT, strokeWidth=2, strokeDash=[5, 3]).encode(x=x)
-    return alt.layer(*marks, cut, height=290).resolve_scale(color="independent", shape="independent")
+    return (
+        alt.layer(*marks, cut, height=290)
+        .add_params(*_tick_params("x"))
+        .resolve_scale(color="independent", shape="independent")
+    )
 
 
 def round_chart(step: Round, rows: Dataset, weights: bool) -> Figure:
@@ -119,7 +153,7 @@ def round_chart(step: Round, rows: Dataset, weights: bool) -> Figure:
         _round(schema.is_regression, weights),
         rows=frame,
         cut=pd.DataFrame({"x": axis.place(cuts)}),
-        x_axis=_axis(axis),
         changes=[better, worse],
+        **_axis_slots("x", axis),
         **class_slots(schema),
     )

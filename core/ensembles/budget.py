@@ -8,7 +8,7 @@ from core.data.dataset import Dataset
 from core.data.problem import Problem
 from core.tree.nodes import NODE
 
-_USUAL_CELLS = 200_000
+_USUAL_CELLS = 150_000
 _FEWEST_ROWS = 2_000
 _BYTES_A_BAG = 250 * 2**20
 # A member draws 63.2% of the rows, and has about two nodes for each leaf.

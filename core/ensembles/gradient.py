@@ -23,6 +23,7 @@ from core.workers import Progress, in_parallel, unreported
 
 # Newton's step is unbounded where a leaf's chances are all near 0 or 1, as a rare class's are.
 _LONGEST_STEP = 20.0
+_LARGEST_EXPONENT = 700.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,6 +54,9 @@ class GradientBoosting(Ensemble[tuple[Tree, ...]]):
         """Each class's chance, or the predicted number."""
         if self.schema.is_regression:
             return scores
+        if len(scores) == 2:  # the same softmax in a third of the time
+            second = 1 / (1 + np.exp(np.minimum(scores[0] - scores[1], _LARGEST_EXPONENT)))
+            return np.array([1 - second, second])
         chances = scores - scores.max(axis=0)
         np.exp(chances, out=chances)
         chances /= chances.sum(axis=0)

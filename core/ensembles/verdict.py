@@ -50,7 +50,7 @@ def verdict(results: Sequence[Result], cross_validated: bool) -> Verdict:
         return Verdict(
             f"No model clearly beats always guessing the {guess.name.lower()}",
             f"{guess.test.text} {evidence}.",
-            "These columns say little about the target, or there are too few rows to tell.",
+            "These columns say little about it, there are too few rows to tell, or nearly all rows have one answer.",
         )
     standing = against_the_tree(results)
     better, worse = ([one for one in ensembles if standing[one.name] == side] for side in (-1, 1))

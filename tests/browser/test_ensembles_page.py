@@ -25,3 +25,12 @@ def test_all_three_methods_open_on_titanic_and_a_member_can_be_stepped_through(v
     visitor.click("Stacking", "tab")
     expect(page.get_by_text("All five are wrong on")).to_be_visible()
     expect(page.get_by_text("= The blend")).to_be_visible()
+
+
+def test_any_text_can_label_the_decision_regions(visitor):
+    levels = ["if", "it's", "a\\b", "datum.value"]
+    rows = [f"{levels[row % 4]},{row % 7},{'yes' if row % 4 else 'no'}" for row in range(60)]
+    visitor.open("ensembles")
+    page = visitor.upload("\n".join(["a.b[0],n,class", *rows]).encode())
+    for level in levels:
+        expect(page.get_by_test_id("stVegaLiteChart").get_by_text(level, exact=True)).to_have_count(6)

@@ -104,10 +104,10 @@ def test_a_large_table_is_sampled_and_its_leaves_are_kept_few():
     small, large = problem_of(*numbers(1_000)), problem_of(*numbers(200_000))
     assert sampled(small, quick_row_count(small)) is small
     part = sampled(large, quick_row_count(large))
-    assert len(part.train) == len(part.test) == 20_000
+    assert len(part.train) == len(part.test) == 15_000
     assert (large.frame["a"].to_numpy()[part.train_rows] == part.train.values[0]).all()
     assert (large.frame["target"].to_numpy()[part.test_rows] == part.test.target).all()
-    assert smallest_leaf(small.train, 500) == 1 < smallest_leaf(large.train, 100)
+    assert smallest_leaf(part.train, 100) == 1 < smallest_leaf(large.train, 100)
 
 
 def test_the_draws_are_reported_by_the_tables_own_row_numbers():

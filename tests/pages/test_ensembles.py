@@ -50,14 +50,14 @@ def test_sliders_and_the_row_picker_grow_no_tree(monkeypatch):
         assert sentence in text_of(checked(app))
     turned(app, ensemble="Decision regions").slider(key="setting-mapped_members").set_value(2)
     assert "Random forest · 2 trees" in text_of(checked(app))
-    assert validate_charts(app) == 7
+    assert validate_charts(app) == 8
 
 
 def test_a_numeric_target_has_every_view():
     X, y = numbers(120, classes=0)
     app = ensembles(csv_of(X[["a", "b"]], y))
     assert "RMSE" in text_of(app)
-    assert [validate_charts(turned(app, ensemble=view)) for view in VIEWS] == [4, 3, 4, 6, 2]
+    assert [validate_charts(turned(app, ensemble=view)) for view in VIEWS] == [4, 3, 4, 7, 2]
 
 
 @pytest.mark.parametrize(
@@ -84,5 +84,5 @@ def test_adaboost_says_why_it_stopped_and_a_small_table_is_cross_validated():
 
 def test_a_large_table_says_that_it_is_sampled():
     app = ensembles(data="moons", rows=100_000, noise=0, ensemble="Stacking")
-    assert "a random 20,000 of the 74,999 training rows" in text_of(app)
-    assert app.button_group(key="setting-fit_rows").options == ["20,000", "All 74,999"]
+    assert "a random 15,000 of the 74,999 training rows" in text_of(app)
+    assert app.button_group(key="setting-fit_rows").options == ["15,000", "All 74,999"]

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from core.charts.ensembles_members import curves_chart, draws_chart, errors_text, votes_chart
+from core.charts.ensembles_members import draws_chart, votes_chart
 from core.ensembles.bagging import Bagging
 from core.ensembles.comparison import BAGGING, FOREST
 from core.ensembles.curves import Curves
@@ -17,6 +17,7 @@ _EXPLANATIONS = {
     BAGGING: "Each tree grows on its own random draw of the rows. Their quirks differ, and cancel out in the crowd.",
     FOREST: "As bagging, but each split may choose among only a few random columns, so the trees differ more.",
 }
+_OUT_OF_BAG = "Out of bag: each training row is judged only by the trees that never drew it."
 
 
 def draw(contest: Contest) -> None:
@@ -34,12 +35,7 @@ def _tree_by_tree(contest: Contest, name: str, model: Bagging, curves: Curves, d
     number = pieces.member_slider("Trees so far", "member", size, size)
     errors, drawn = st.columns(2, gap="large")
     with errors:
-        st.markdown(
-            "**Error as trees are added**",
-            help="Out of bag: each training row is judged only by the trees that never drew it.",
-        )
-        ui.chart(curves_chart(curves, number, "Trees"), "Training, test and out-of-bag error by number of trees")
-        st.caption(escape(f"{errors_text(curves, number)}."))
+        pieces.error_curves(curves, number, "Trees", _OUT_OF_BAG)
     with drawn:
         st.markdown(
             "**How often each tree drew each row**",

@@ -4,7 +4,6 @@ import numpy as np
 import streamlit as st
 
 from core import wording
-from core.charts.ensembles_members import curves_chart, errors_text
 from core.charts.ensembles_plane import round_chart
 from core.data.dataset import Dataset
 from core.ensembles.adaboost import AdaBoost
@@ -21,6 +20,7 @@ _EXPLANATIONS = {
     ADABOOST: "Rows that a tree gets wrong weigh more for the next. Better trees get more say in the final vote.",
     GRADIENT: "Each small tree learns what is still wrong, the residuals, and corrects a little of it.",
 }
+_OVERFITTING = "Overfitting: the model goes on learning the training rows, but does worse on rows it has not seen."
 _OPENING_ROUND = 5
 
 
@@ -51,12 +51,7 @@ def _round_by_round(
     step, weights, everything = replay(model, rows, number, which), name == ADABOOST, len(contest.problem.train)
     errors, attention = st.columns(2, gap="large")
     with errors:
-        st.markdown(
-            "**Error as rounds are added**",
-            help="Overfitting: the model goes on learning the training rows, but does worse on rows it has not seen.",
-        )
-        ui.chart(curves_chart(curves, number, "Rounds"), "Training and test error by number of rounds")
-        st.caption(escape(f"{errors_text(curves, number)}. {overfitting_sentence(curves)}"))
+        pieces.error_curves(curves, number, "Rounds", _OVERFITTING, overfitting_sentence(curves))
     with attention:
         st.markdown(
             f"**The {'weights' if weights else 'residuals'} that round {number} learns from**",

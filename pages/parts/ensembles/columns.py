@@ -4,7 +4,7 @@ import streamlit as st
 
 from core import wording
 from core.charts.ensembles_comparison import MOST_COLUMNS, importance_chart
-from core.ensembles.comparison import ENSEMBLES, FOREST, PRUNED_TREE
+from core.ensembles.comparison import ENSEMBLES, GRADIENT, PRUNED_TREE
 from core.ensembles.importance import importance_sentence, permutation_importance
 from pages.parts import ui, view, workspace
 from pages.parts.ensembles.contest import Contest
@@ -19,7 +19,7 @@ def draw(contest: Contest) -> None:
         return
     names = [name for name in (PRUNED_TREE, *ENSEMBLES) if name in contest.entrants]
     name = view.pick(
-        st.segmented_control, "Model", "relying", names, FOREST, required=True, label_visibility="collapsed"
+        st.segmented_control, "Model", "relying", names, GRADIENT, required=True, label_visibility="collapsed"
     )
     with st.container(gap=None):
         model = contest.model(name)

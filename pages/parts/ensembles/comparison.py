@@ -7,7 +7,7 @@ import streamlit as st
 
 from core import wording
 from core.charts.ensembles_comparison import comparison_chart
-from core.data.problem import Problem
+from core.data.problem import FEWEST_ROWS_TO_HOLD_OUT, Problem
 from core.ensembles.budget import quick_row_count, sampled
 from core.ensembles.comparison import BAGGING, FOLDS, Choices, Result, entrants
 from core.ensembles.verdict import against_the_tree, verdict
@@ -36,13 +36,15 @@ def draw() -> Contest:
     with st.container():
         detail = st.empty()
         workspace.model_notices()
+        if len(contest.problem.frame) < FEWEST_ROWS_TO_HOLD_OUT:
+            ui.offer_example("titanic", "So few rows cannot tell models apart. Try Titanic")
     results: list[Result] = []
     picture = st.empty()
     with st.container(gap=None):
         st.caption(_rows_note(contest, workspace.current().problem()), help=_TERMS)
         for name in contest.entrants:
             if not contest.has_result(name):
-                headline.markdown("##### Are many trees better than one?")
+                headline.markdown("**Are many trees better than one?** Each model appears as it finishes.")
                 detail.markdown(f"{len(results)} of {len(contest.entrants)} models are in.")
                 _draw_results(picture, contest, results, {})
             results.append(contest.result(name))

@@ -5,8 +5,10 @@ from pathlib import Path
 
 import streamlit as st
 
+from core.charts.ensembles_members import curves_chart, errors_text
 from core.data.problem import Problem
 from core.ensembles.comparison import BAGGING
+from core.ensembles.curves import Curves
 from core.ensembles.one_row import Row, row_at, row_text, telling_row
 from core.tree.tree import Tree
 from pages.parts import player, ui, view
@@ -33,6 +35,12 @@ def member_slider(label: str, name: str, size: int, default: int) -> int:
     with st.container(key="member-slider", gap=None):
         st.html(Path(__file__).with_name("slider.css"))
         return view.slider(label, name, range(1, size + 1), min(default, size))
+
+
+def error_curves(curves: Curves, number: int, counted: str, explanation: str, remark: str = "") -> None:
+    st.markdown(f"**Error as {counted.lower()} are added**", help=explanation)
+    ui.chart(curves_chart(curves, number, counted), f"Error on each set of rows, by number of {counted.lower()}")
+    st.caption(escape(f"{errors_text(curves, number)}. {remark}"))
 
 
 def usual_row(contest: Contest) -> int:

@@ -6,7 +6,7 @@ import numpy as np
 import streamlit as st
 
 from core import wording
-from core.charts.ensembles_plane import regions_chart
+from core.charts.ensembles_plane import regions_chart, regions_key
 from core.ensembles.comparison import ADABOOST, ENSEMBLES, GRADIENT, PRUNED_TREE, STACKING
 from core.ensembles.regions import Plane
 from pages.parts import ui
@@ -42,6 +42,7 @@ def draw(contest: Contest) -> None:
 def _panels(plane: Plane, answers: dict[str, np.ndarray]) -> None:
     size = max(map(len, answers.values()))
     number = pieces.member_slider("Trees or rounds so far", "mapped_members", size, size)
+    ui.chart(regions_key(plane), "The colour of each answer")
     places = [place for _ in range(2) for place in st.columns(_PANELS_A_ROW, gap="medium")]
     for place, (name, stages) in zip(places, answers.items(), strict=False):
         members = min(number, len(stages))
