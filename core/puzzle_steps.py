@@ -8,16 +8,16 @@ import numpy as np
 import pandas as pd
 
 from core import wording
-from core.data.examples import SAMPLE_FOLDER
+from core.data.generators import beetle_table
 from core.puzzle import Pupa, Solution
 from core.tree.search import TIE_TOLERANCE
 from core.tree.tree import Tree
 
 
 def example_puzzles() -> dict[str, str]:
-    _, *sample = (SAMPLE_FOLDER / "beetle_pupae.csv").read_text(encoding="utf-8").replace(",", " ").splitlines()
+    pupae = beetle_table(rows=20, species=4, seed=13)
     puzzles = {
-        "Three species": sample,
+        "Four species": pupae.to_csv(sep=" ", index=False, header=False).splitlines(),
         "One clean cut": ["0 1 1", "1 2 1", "2 3 2", "3 4 2"],
         "A cut that gains nothing": ["0 1 1", "1 1 2", "2 2 1", "3 2 2"],
         "A tie goes by index": ["2 1 1", "1 2 2", "0 3 1"],

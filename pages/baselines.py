@@ -41,7 +41,7 @@ with picture:
     )
     if len(test):
         st.caption(
-            "Thin lines are 95% intervals. The tree is the one set on the Grow page.",
+            "Thin lines are 95% intervals. The tree is as you set it on the Grow page.",
             help="“Clearly” means that a paired test on the same test rows gives p < 0.05. The irreducible error, "
             "known only for generated data, is what the best possible rule makes on new rows in the long run; "
             "a lucky set of test rows can fall below it.",

@@ -137,7 +137,7 @@ with stage, ui.refusals():
             on_move=lambda place: st.rerun(["puzzle-chart", "puzzle-table"]),
         )
         if steps.shows_ranks:
-            st.caption("These horns have too many digits to print, so the branches give their rank: 1 is the smallest.")
+            headline.caption("These horns are too long to print, so the branches give their rank, from 1 up.")
 if steps:
     with side:
         draw_candidates(steps)

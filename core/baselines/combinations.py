@@ -5,13 +5,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+from numba import njit
 
 from core.workers import share_out
 
 CELLS_WORTH_THREADS = 100_000
 _LARGEST_SPAN = 2**63 - 1
-# Up to this many numbers a row, an array with a slot for every number is cheaper than renumbering.
-_SLOTS_A_ROW = 2
+# Up to this many numbers a row, an array with a slot for every number renumbers them faster than a hash table.
+_SLOTS_A_ROW = 16
 
 
 class Codes(NamedTuple):
@@ -39,7 +40,21 @@ def combine(columns: Iterable[Codes]) -> Codes:
         numbers *= column.span
         numbers += column.of_row
         span *= column.span
-    return Codes(numbers, span) if span <= _SLOTS_A_ROW * len(numbers) else codes_of(numbers)
+    if span > _SLOTS_A_ROW * len(numbers):
+        return codes_of(numbers)
+    return Codes(numbers, span if span <= len(numbers) else _renumber(numbers, np.zeros(span, np.uint32)))
+
+
+@njit(nogil=True, cache=True)
+def _renumber(numbers: np.ndarray, slots: np.ndarray) -> int:
+    """Close the gaps between the numbers, in place, and return how many different ones there are."""
+    used = 0
+    for row, number in enumerate(numbers):
+        if not slots[number]:
+            used += 1
+            slots[number] = used
+        numbers[row] = slots[number] - 1
+    return used
 
 
 def column_codes(train_values: np.ndarray, other_values: np.ndarray) -> list[Codes]:

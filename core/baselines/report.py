@@ -3,10 +3,11 @@
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from core.baselines.combinations import combine
 from core.baselines.lookup import fit_lookup
-from core.baselines.rows import as_labels, as_rows, feature_codes, value_codes
+from core.baselines.rows import as_labels, as_rows, coded
 from core.errors import InputError
 
 
@@ -16,11 +17,13 @@ def lookup_report(X_train: Any, y_train: Any, X_test: Any, y_test: Any) -> tuple
     `floor` is the lowest training error rate of any rule that gives one label to each combination of feature values.
     The lookup table gives a combination its most common training label, and an unseen one the overall majority; every
     tie goes to the label that comes first. `unseen` counts the test rows whose combination training never showed.
+    Two frames match by column name, and anything else by position.
     """
     train, test = as_rows(X_train, "X_train"), as_rows(X_test, "X_test")
     train_labels, test_labels = as_labels(y_train, "y_train", len(train)), as_labels(y_test, "y_test", len(test))
+    by_name = isinstance(X_train, pd.DataFrame) and isinstance(X_test, pd.DataFrame)
     try:
-        columns, labels = feature_codes(train, test), value_codes(train_labels, test_labels)
+        *columns, labels = coded(train, test, train_labels, test_labels, by_name)
     except TypeError as problem:
         raise InputError("A cell holds a list or another collection. Give each cell one string or number.") from problem
     known, truth = np.split(labels.of_row, [len(train)])

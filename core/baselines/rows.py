@@ -1,113 +1,121 @@
 """Plain rows, frames and arrays, checked and coded with no value changed on the way: 8 is not "8"."""
 
+from array import array
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping, Set
-from itertools import chain, count
-from typing import Any
+from collections.abc import Collection, Iterable, Iterator, Mapping, Set
+from itertools import count
+from operator import itemgetter
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
-from numba import njit
 
 from core import wording
 from core.baselines.combinations import CELLS_WORTH_THREADS, Codes, codes_of
 from core.errors import InputError
 from core.workers import share_out
 
-_REMEMBERED_OBJECTS = 65_521
+Rows: TypeAlias = pd.DataFrame | list[Any]
+Labels: TypeAlias = pd.Series | list[Any]
+
+# Few enough for their values to stay in the processor's cache from the checks to the look-up.
+_ROWS_A_BLOCK = 1_024
 
 
 def _is_sequence(kind: type) -> bool:
     return issubclass(kind, Collection) and not issubclass(kind, str | bytes | Mapping | Set)
 
 
-def _objects(values: Iterable[Any], size: int) -> np.ndarray:
-    return np.fromiter(values, object, size)
-
-
-def as_rows(X: Any, name: str) -> pd.DataFrame | np.ndarray:
-    """A frame as it is, and anything else as a 2-D array."""
+def as_rows(X: Any, name: str) -> Rows:
     if not _is_sequence(type(X)) or getattr(X, "ndim", 1) not in (1, 2):
         raise InputError(f"{name} is not a table. Give a list of rows, a DataFrame or a 2-D array.")
     if not len(X):
         raise InputError(f"{name} has no rows. Give at least one.")
-    table = X if isinstance(X, pd.DataFrame) else np.asarray(X) if getattr(X, "ndim", 1) == 2 else _stacked(X, name)
-    if not table.shape[1]:
-        raise InputError(f"The rows of {name} are empty. Give each row at least one value.")
-    return table
+    if isinstance(X, pd.DataFrame):
+        return X
+    if isinstance(X, np.ndarray) and X.ndim == 2:
+        return pd.DataFrame(X, dtype=object if X.dtype == object else None, copy=False)
+    rows = X if isinstance(X, list) else list(X)
+    _check_rows(rows[:1], 0, name)
+    return rows
 
 
-def _stacked(rows: Any, name: str) -> np.ndarray:
-    if not all(map(_is_sequence, set(map(type, rows)))):
-        odd = next(place for place, row in enumerate(rows) if not _is_sequence(type(row)))
-        raise InputError(f"{name}[{odd}] is not a list of values. Give each row as a list, even for one feature.")
-    width = len(next(iter(rows)))
-    if len(set(map(len, rows))) > 1:
-        odd, row = next((place, row) for place, row in enumerate(rows) if len(row) != width)
-        raise InputError(
-            f"{name}[{odd}] has {wording.count(len(row), 'value')}, but {name}[0] has {width}. "
-            "Give every row the same number of values, with None for a blank."
-        )
-    return _objects(chain.from_iterable(rows), len(rows) * width).reshape(len(rows), width)
-
-
-def as_labels(y: Any, name: str, rows: int) -> pd.Series | np.ndarray:
+def as_labels(y: Any, name: str, rows: int) -> Labels:
     if not _is_sequence(type(y)) or getattr(y, "ndim", 1) != 1:
         raise InputError(f"{name} is not one column of labels. Give a list with one label for each row.")
     if len(y) != rows:
         raise InputError(
             f"{name} has {wording.count(len(y), 'label')} for {wording.count(rows, 'row')}. Give one for each row."
         )
-    return y if isinstance(y, pd.Series | np.ndarray) else _objects(y, rows)
+    if isinstance(y, np.ndarray) and y.dtype != object:
+        return pd.Series(y)
+    return y if isinstance(y, pd.Series | list) else list(y)
 
 
-def feature_codes(train: pd.DataFrame | np.ndarray, test: pd.DataFrame | np.ndarray) -> list[Codes]:
-    """Each column's codes. Two frames match by column name, and anything else by position."""
-    if train.shape[1] != test.shape[1]:
+def coded(train: Rows, test: Rows, train_labels: Labels, test_labels: Labels, by_name: bool) -> list[Codes]:
+    """The codes of each feature and last of the labels: for the training rows, and then the test rows."""
+    width, test_width = (rows.shape[1] if isinstance(rows, pd.DataFrame) else len(rows[0]) for rows in (train, test))
+    if not width:
+        raise InputError("The rows of X_train are empty. Give each row at least one value.")
+    if width != test_width:
         raise InputError(
-            f"Training rows have {wording.count(train.shape[1], 'value')}, but test rows have {test.shape[1]}. "
+            f"Training rows have {wording.count(width, 'value')}, but test rows have {test_width}. "
             "Give both the same features."
         )
-    if isinstance(train, pd.DataFrame) and isinstance(test, pd.DataFrame) and not train.columns.equals(test.columns):
+    if isinstance(train, list) or isinstance(test, list):
+        blocks = (block for rows in ((train, "X_train"), (test, "X_test")) for block in _cells(*rows, width))
+        cells, span = _object_codes(blocks)
+        return [*(Codes(cells[at::width], span) for at in range(width)), _column_codes(train_labels, test_labels)]
+    if by_name and not train.columns.equals(test.columns):
         if not train.columns.is_unique or set(train.columns) != set(test.columns):
             raise InputError("X_train and X_test have different column names. Give both the same, each name once.")
         test = test[train.columns]
-    pairs = zip(_columns(train), _columns(test), strict=True)
-    return share_out(lambda pair: value_codes(*pair), pairs, worthwhile=train.size > CELLS_WORTH_THREADS)
+    pairs = [*((train.iloc[:, at], test.iloc[:, at]) for at in range(width)), (train_labels, test_labels)]
+    return share_out(lambda pair: _column_codes(*pair), pairs, worthwhile=train.size > CELLS_WORTH_THREADS)
 
 
-def _columns(table: pd.DataFrame | np.ndarray) -> list[Any]:
-    return [column for _, column in table.items()] if isinstance(table, pd.DataFrame) else list(table.T)
+def _check_rows(block: list[Any], start: int, name: str, width: int | None = None) -> None:
+    if not all(map(_is_sequence, set(map(type, block)))):
+        odd = next(place for place, row in enumerate(block, start) if not _is_sequence(type(row)))
+        raise InputError(f"{name}[{odd}] is not a list of values. Give each row as a list, even for one feature.")
+    if width is not None and set(map(len, block)) != {width}:
+        odd, row = next((place, row) for place, row in enumerate(block, start) if len(row) != width)
+        raise InputError(
+            f"{name}[{odd}] has {wording.count(len(row), 'value')}, but {name}[0] has {width}. "
+            "Give every row the same number of values, with None for a blank."
+        )
 
 
-def value_codes(first: pd.Series | np.ndarray, second: pd.Series | np.ndarray) -> Codes:
-    """One column's codes: for the rows of `first`, and then those of `second`."""
-    parts = [pd.Series(part, dtype=object if part.dtype == object else None, copy=False) for part in (first, second)]
-    if parts[0].dtype == parts[1].dtype != object:
-        return codes_of(pd.concat(parts, ignore_index=True).array)
+def _blocks(items: list[Any]) -> Iterator[list[Any]]:
+    return (items[start : start + _ROWS_A_BLOCK] for start in range(0, len(items), _ROWS_A_BLOCK))
+
+
+def _cells(rows: Rows, name: str, width: int) -> Iterator[list[Any]]:
+    """The values row after row, a block at a time."""
+    for number, block in enumerate(_blocks(rows if isinstance(rows, list) else rows.astype(object).values.tolist())):
+        _check_rows(block, number * _ROWS_A_BLOCK, name, width)
+        cells: list[Any] = []
+        for row in block:
+            cells.extend(row)
+        yield cells
+
+
+def _column_codes(first: Labels, second: Labels) -> Codes:
+    if isinstance(first, pd.Series) and isinstance(second, pd.Series) and first.dtype == second.dtype != object:
+        return codes_of(pd.concat([first, second], ignore_index=True).array)
     # As objects, since a common type would round long whole numbers.
-    return _object_codes(np.concatenate([part.to_numpy(object) for part in parts]))
+    parts = (part if isinstance(part, list) else part.tolist() for part in (first, second))
+    return _object_codes(block for part in parts for block in _blocks(part))
 
 
-def _object_codes(cells: np.ndarray) -> Codes:
-    """Rows mostly repeat a few objects, so only those not met lately are hashed."""
-    places, fresh = _skip_repeats(np.frombuffer(cells.tobytes(), np.uintp))
+def _object_codes(blocks: Iterable[list[Any]]) -> Codes:
+    """Values that are one key of a dictionary share a code, and so do all blanks."""
     code_of: dict[Any, int] = defaultdict(count().__next__)
-    codes = np.fromiter(map(code_of.__getitem__, cells.take(fresh)), np.intp, len(fresh))
-    blank = pd.isna(_objects(code_of, len(code_of)))
-    codes[blank.take(codes)] = blank.argmax()
-    return Codes(codes.take(places), len(code_of))
-
-
-@njit(nogil=True, cache=True)
-def _skip_repeats(addresses: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The cells worth hashing, `fresh`, and for every cell the place in `fresh` of the very same object."""
-    places, fresh, found = np.empty(len(addresses), np.intp), np.empty(len(addresses), np.intp), 0
-    met, met_at = np.zeros(_REMEMBERED_OBJECTS, np.uintp), np.empty(_REMEMBERED_OBJECTS, np.intp)
-    for cell, address in enumerate(addresses):
-        slot = address % np.uintp(_REMEMBERED_OBJECTS)
-        if met[slot] != address:
-            met[slot], met_at[slot], fresh[found] = address, found, cell
-            found += 1
-        places[cell] = met_at[slot]
-    return places, fresh[:found]
+    written = array("I")
+    for block in blocks:
+        # One call looks up the whole block, but it gives a single value bare.
+        written += array("I", itemgetter(*block)(code_of) if len(block) > 1 else [code_of[block[0]]])
+    codes, blank = np.frombuffer(written, np.uintc), pd.isna(np.fromiter(code_of, object))
+    if blank.sum() > 1:
+        codes[blank.take(codes)] = blank.argmax()
+    return Codes(codes, len(code_of))

@@ -33,14 +33,13 @@ def _errors(regression: bool) -> alt.LayerChart | alt.FacetChart:
     edge: dict[str, Any] = {"align": "right", "dx": -10, "fontSize": 13}
     return alt.layer(
         bars.mark_bar(size=23, orient="horizontal", cornerRadiusEnd=4, opacity=0.85).encode(
-            x=alt.X("error:Q", title=title, axis=error_axis(regression), scale=alt.Scale(nice=False)),
+            x=alt.X("error:Q", title=title, axis=error_axis(regression), scale=alt.Scale(nice=True, domainMin=0)),
             color=alt.Color("colour:N", scale=None),
             tooltip=tooltip,
         ),
         bars.mark_rule(color=palette.INK, strokeWidth=1.5).encode(x="low:Q", x2="high:Q"),
-        bars.mark_text(align="left", dx=7, fontSize=13, fontWeight=600).encode(x="high:Q", text="text:N"),
-        bars.mark_point(opacity=0).encode(x="reach:Q"),
-        bars.mark_text(**edge).encode(x=alt.value(0), text="name:N"),
+        bars.mark_text(fontWeight=600, **edge).encode(x=alt.value(0), text="text:N"),
+        bars.mark_text(**edge | {"dx": slot("name_offset")}).encode(x=alt.value(0), text="name:N"),
         source("groups").mark_text(fontWeight=700, **edge).encode(x=alt.value(0), y=y, text="name:N"),
         lines.mark_rule(color=palette.INK, strokeDash=[4, 3], strokeWidth=1.5).encode(y=y, y2="end:Q"),
         lines.mark_text(align=alt.expr("datum.align"), dx=alt.expr("datum.dx"), fontSize=12).encode(
@@ -62,12 +61,11 @@ def errors_chart(comparison: Comparison, irreducible: float | None) -> Figure:
         for top, _, colour, errors in groups
         for place, (standing, error) in enumerate(zip(comparison.standings, errors, strict=True), 1)
     )
-    # Room for the label beside the longest bar.
-    reach = max(bars["high"].max(), irreducible or 0) * 1.14 or 1.0
+    reach = max(bars["high"].max(), irreducible or 0) or 1.0
 
     def line(name: str, error: float, top: float, *, below: bool = False) -> dict[str, Any]:
         ends = {"at": top + 0.45, "end": top + 3.95} if below else {"at": top - 0.2, "end": top + 3.55}
-        side = {"align": "right", "dx": -6} if error > reach * 0.55 else {"align": "left", "dx": 6}
+        side = {"align": "right", "dx": -6} if error > reach * 0.5 else {"align": "left", "dx": 6}
         words = {"text": name.format(error_text(error, regression)), "label_at": top + 3.85 * below}
         return {"error": error} | ends | side | words
 
@@ -79,7 +77,8 @@ def errors_chart(comparison: Comparison, irreducible: float | None) -> Figure:
         lines.append(line("Irreducible {}: the best in the long run", irreducible, _TEST_AT))
     return fill(
         _errors(regression),
-        bars=bars.assign(reach=reach),
+        bars=bars,
+        name_offset=-22 - 7 * max(6, *map(len, bars["text"])),
         lines=pd.DataFrame(lines),
         groups=pd.DataFrame(
             {"at": top, "name": wording.count(errors[0].rows, f"{kind} row")} for top, kind, _, errors in groups
@@ -146,6 +145,7 @@ def heat_map_chart(heat: HeatMap, schema: Schema, across: int, down: int, *, for
         cells["label"] = np.array(distinct_labels(schema.classes), object)[cells["answer"]]
         shares = cells["share"].map(lambda share: wording.percent(share, 0))
         cells["headline"] = shares + " " + cells["label"] if roomy else shares
+        cells["note"] = cells["note"] if roomy else cells["label"]
         even = 1 / max(len(schema.classes), 2)
         cells["strength"] = 0.12 + 0.6 * (cells["share"] - even) / (1 - even)
     else:

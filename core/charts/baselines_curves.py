@@ -104,7 +104,7 @@ def _count_axis(field: str, title: str) -> alt.X:
 
 
 def _ticks(low: int, high: int) -> list[int]:
-    leads = (1, 2, 5) if high < 300 * max(low, 1) else (1,)
+    leads = range(1, 10) if high < 10 else (1, 2, 5) if high < 300 * max(low, 1) else (1,)
     return [tick for tick in (0, *(lead * 10**power for power in range(8) for lead in leads)) if low <= tick <= high]
 
 
@@ -146,7 +146,7 @@ def sizes_chart(curve: pd.DataFrame, regression: bool, your_splits: int) -> Figu
     return fill(
         _sizes(regression),
         points=_described(pd.concat(points), regression),
-        floor=pd.DataFrame({"error": [floor], "text": f"Floor {error_text(floor, regression)}, for training rows"}),
+        floor=pd.DataFrame({"error": [floor], "text": f"Exact floor {error_text(floor, regression)}"}),
         yours=pd.DataFrame({"splits": [your_splits], "text": "your tree"}),
         ticks=_ticks(0, curve["splits"].max()),
         **_styles(*series),

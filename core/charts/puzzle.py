@@ -1,5 +1,7 @@
 """Every pupa of a group, at the weighted entropy that it would leave as the separator."""
 
+from typing import Any
+
 import altair as alt
 import numpy as np
 import pandas as pd
@@ -13,12 +15,13 @@ MOST_PUPAE_DRAWN = 32
 
 @blueprint
 def _candidates() -> alt.LayerChart | alt.FacetChart:
-    names = alt.Axis(labelLimit=150, labelOverlap=False, ticks=False, domain=False)
+    names = alt.Axis(labelLimit=150, labelOverlap=False, labelFlush=False, labelPadding=12, ticks=False, domain=False)
     pupae = source("pupae").encode(
         y=alt.Y("name:N", sort=alt.EncodingSortField("place", "min"), title=None, axis=names)
     )
     x = alt.X("weighted:Q", title="Weighted entropy (bits)", axis=alt.Axis(tickCount=4, orient="top"))
     winner = pupae.transform_filter("datum.outcome == 'separator'")
+    legend: dict[str, Any] = {"title": "Species", "columns": 4, "columnPadding": 6}
     details = [
         alt.Tooltip("pupa:N", title="Pupa"),
         alt.Tooltip("horn:N", title="Horn"),
@@ -32,8 +35,8 @@ def _candidates() -> alt.LayerChart | alt.FacetChart:
         winner.mark_text(align="left", dx=14, fontWeight=600).encode(x=x, text=alt.Text("weighted:Q", format=".4f")),
         pupae.mark_point(filled=True, size=90).encode(
             x=x,
-            color=class_colour("species"),
-            shape=class_shape("species"),
+            color=class_colour("species").legend(**legend),
+            shape=class_shape("species").legend(**legend),
             opacity=alt.when("datum.smaller > 0").then(alt.value(1)).otherwise(alt.value(0.3)),
             tooltip=details,
         ),

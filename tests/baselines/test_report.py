@@ -57,6 +57,7 @@ def test_lists_arrays_and_frames_match_the_dictionary_twin(inputs):
     assert lookup_report(*inputs) == expected
     assert lookup_report(*(np.array(part, object) for part in inputs)) == expected
     X, y, X_test, y_test = inputs
+    assert lookup_report([np.array(row, object) for row in X], tuple(y), tuple(map(tuple, X_test)), y_test) == expected
     assert lookup_report(pd.DataFrame(X), pd.Series(y, dtype=object), pd.DataFrame(X_test), y_test) == expected
     assert lookup_report(pd.DataFrame(X), y, X_test, y_test) == expected
 
@@ -86,7 +87,7 @@ def test_more_possible_combinations_than_64_bits_hold(width, levels):
     assert lookup_report(*inputs) == lookup_report(*map(np.array, inputs)) == twin(*inputs)
 
 
-def test_many_rows_whose_equal_values_are_different_objects():
+def test_many_rows_with_thousands_of_labels():
     dice = random.Random(0)
     X = [[f"v{dice.randrange(40)}", 1_000 + dice.randrange(900)] for _ in range(90_000)]
     y = [f"c{dice.randrange(3_000)}" for _ in X]
@@ -126,6 +127,7 @@ def test_the_lookup_table_beats_the_majority_on_a_long_commute_log():
         (([[1]], ["a"], [], []), "X_test has no rows"),
         (([[]], ["a"], [[]], ["a"]), "rows of X_train are empty"),
         (([[1, 2], [1], [1, 2, 3]], list("abc"), [[1, 2]], ["a"]), r"X_train\[1\] has 1 value, but X_train\[0\] has 2"),
+        (([[1]], ["a"], [[1]] * 2_500 + [[]], ["a"] * 2_501), r"X_test\[2500\] has 0 values"),
         (([[1, 2]], ["a"], [[1]], ["a"]), "Training rows have 2 values, but test rows have 1"),
         (([[1], [2]], ["a"], [[1]], ["a"]), "y_train has 1 label for 2 rows"),
         ((["sun", "fog"], ["a", "b"], [[1]], ["a"]), r"X_train\[0\] is not a list"),

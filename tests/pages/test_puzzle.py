@@ -2,6 +2,7 @@ from core.player.data import player_data
 from core.puzzle import read_pupae, solve
 from core.puzzle_steps import Steps
 from tests.pages.harness import checked, open_page, text_of, validate_charts
+from tests.test_puzzle import twin_separators
 
 
 def with_pupae(text):
@@ -12,7 +13,9 @@ def with_pupae(text):
 
 def test_every_example_is_solved_and_drawn():
     app = open_page("puzzle")
-    for title, answer in zip(app.selectbox("puzzle-example").options, [10, 2, 2, 1, 5], strict=True):
+    _, *rows = app.text_area("puzzle-text").value.splitlines()
+    generated = twin_separators([tuple(map(int, row.split())) for row in rows])[-1]
+    for title, answer in zip(app.selectbox("puzzle-example").options, [generated, 2, 2, 1, 5], strict=True):
         app.selectbox("puzzle-example").set_value(title)
         assert f"the last is pupa {answer}." in text_of(checked(app))
         assert validate_charts(app) == 1

@@ -21,9 +21,9 @@ _CHOICE, _UPLOADS = "baselines_choice", "baselines_uploads"
 
 
 class _Choice(NamedTuple):
-    """It lasts while the table that it was made for is in view. Without content, it is the worked example."""
+    """Without content, it is the worked example."""
 
-    source_key: Hashable
+    made_for: Hashable
     name: str = ""
     content: bytes | None = None
 
@@ -46,8 +46,14 @@ def _uploader_key() -> str:
     return f"test-file-{st.session_state.get(_UPLOADS, 0)}"
 
 
+def _occasion(content: bytes | None) -> Hashable:
+    """A test file lasts while its table is in view; the worked example, until anything in the sidebar changes."""
+    space = workspace.current()
+    return space.key if content is None else (space.source.name, space.source.title)
+
+
 def _choose(name: str = "", content: bytes | None = None) -> None:
-    st.session_state[_CHOICE] = _Choice(workspace.current().source.key, name, content)
+    st.session_state[_CHOICE] = _Choice(_occasion(content), name, content)
 
 
 def _keep_upload() -> None:
@@ -106,7 +112,7 @@ def _on_test_file(name: str, content: bytes) -> Bench:
 def current_bench() -> Bench:
     """Also says, on the page, where the test rows come from if they are not the usual ones."""
     space, choice = workspace.current(), st.session_state.get(_CHOICE)
-    if choice and choice.source_key != space.source.key:
+    if choice and choice.made_for != _occasion(choice.content):
         _drop_choice()
     elif choice and choice.content is None:
         _banner("This is the worked example, small enough to check by hand.", "Back to the table in the sidebar")

@@ -9,7 +9,7 @@ from core.evidence import error_name, error_text
 from pages.parts import ui, view, workspace
 from pages.parts.text import bold, escape
 
-_BINS = (None, 20, 12, 8, 6, 5, 4, 3, 2)
+_BINS = (None, 12, 10, 8, 6, 5, 4, 3, 2)
 
 
 def chosen_bins(exact: Comparison) -> int | None:

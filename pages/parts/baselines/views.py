@@ -74,8 +74,8 @@ def unseen_rows(bench: Bench, bins: int | None) -> None:
     listing = cached("unseen-rows", (bench.key, bins), bench.sources(bins).unseen_rows)
     if listing.total:
         st.markdown(
-            f"Training never showed the combination of **{wording.count(listing.total, 'test row')}**, "
-            "so there the lookup table falls back on one guess for all."
+            f"For **{wording.count(listing.total, 'test row')}**, no training row has the same combination, "
+            "so the lookup table can only guess."
         )
         _table(listing, "row")
     else:
