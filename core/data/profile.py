@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from core.data.roles import SMALL_TABLE, is_identifier
+from core.data.roles import IDENTIFIER, SMALL_TABLE, why_unusable
 
 _MOST_ROWS, _FEWEST_ROWS, _MOST_CELLS = 20_000, 2_000, 2_000_000
 _FEWEST_EXCEPTIONS = 10
@@ -33,7 +33,7 @@ def giveaway_columns(frame: pd.DataFrame, target: str, features: Sequence[str], 
         else:
             mirrors = groups if len(np.unique(groups)) <= min(codes.max() + 1, len(rows) / 10) else groups > 0
             told = _classes_told(groups, codes) >= _NEARLY_ALL or _errors_saved(mirrors, codes) >= _MOST
-        return told and not is_identifier(frame[name], first=name == frame.columns[0], needed=False)
+        return told and why_unusable(frame[name], None, first=name == frame.columns[0], needed=False) != IDENTIFIER
 
     return [name for name in features if name != target and gives_away(name)]
 

@@ -1,6 +1,7 @@
 """Which columns are of use, and which one is the target."""
 
 import re
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, Literal
 
 import numpy as np
@@ -15,6 +16,7 @@ IDENTIFIER = "an identifier"
 SMALL_TABLE = 50
 """With fewer rows than this, a table is a textbook example and its values are expected to be rare."""
 
+_BLANK, _CONSTANT = "blank in every row", "the same in every row"
 _RARE = 5
 _GLANCE = 5_000
 _MOST_NUMBERED_CLASSES = 10
@@ -51,49 +53,48 @@ def _glance(values: pd.Series) -> pd.Series:
     return values.iloc[:: max(1, len(values) // _GLANCE)]
 
 
-def unusable_columns(frame: pd.DataFrame) -> dict[str, str]:
-    """The columns that a tree should not split on by default, each with its reason."""
-    reasons = {}
-    for position, (name, values) in enumerate(frame.items()):
-        if _glance(values).nunique(dropna=False) < 2 and values.nunique(dropna=False) < 2:
-            reasons[name] = "blank in every row" if values.isna().all() else "the same in every row"
-        elif is_identifier(values, first=position == 0, needed=frame.shape[1] <= 2):
-            reasons[name] = IDENTIFIER
-        elif len(frame) >= SMALL_TABLE and _is_text(values) and _mostly_rare(values):
-            reasons[name] = "mostly rare values"
-    return reasons
-
-
 def _is_text(values: pd.Series) -> bool:
     return values.dtype.kind not in "iufM"
 
 
-def _mostly_rare(values: pd.Series) -> bool:
-    def rare(counts: pd.Series) -> bool:
-        return bool(counts[counts < _RARE].sum() * 2 >= counts.sum())
+def unusable_columns(frame: pd.DataFrame, level_sizes: Mapping[str, np.ndarray | None]) -> dict[str, str]:
+    """The columns that a tree should not split on by default, each with its reason."""
+    reasons = {
+        name: why_unusable(values, level_sizes.get(name), first=position == 0, needed=frame.shape[1] <= 2)
+        for position, (name, values) in enumerate(frame.items())
+    }
+    return {name: reason for name, reason in reasons.items() if reason}
 
-    return rare(_glance(values).value_counts()) and rare(values.value_counts())
 
-
-def is_identifier(values: pd.Series, *, first: bool, needed: bool) -> bool:
-    """Whether a column only names its rows. One that is `needed`, as the only feature, must be called so to count."""
+def why_unusable(values: pd.Series, sizes: np.ndarray | None, *, first: bool, needed: bool) -> str | None:
+    """A column that is `needed`, as the only feature, is an identifier only if it is called one."""
     words = _words(str(values.name))
     called_id = words[0] == "id" or words[-1] in _ID_WORDS
-    called_counter = words[-1] in _COUNTER_WORDS or words[0] == "unnamed" or words[:2] == ["index", "level"]
     if _is_text(values):
-        return (called_id or (len(values) >= 8 and not needed)) and _all_differ(values)
+        sizes = values.value_counts().to_numpy() if sizes is None else sizes
+        return _why_unusable_text(sizes, len(values), may_name_rows=called_id or (len(values) >= 8 and not needed))
+    numbers = values.to_numpy()
+    if len(pd.unique(numbers[:100])) < 2 and len(pd.unique(numbers)) < 2:
+        return _BLANK if values.hasnans else _CONSTANT
     if values.dtype.kind == "M":
-        return False
-    if called_id or called_counter:
+        return None
+    if called_id or words[-1] in _COUNTER_WORDS or words[0] == "unnamed" or words[:2] == ["index", "level"]:
         filled = values.dropna()
-        if (filled % 1 != 0).any():
-            return False
-        return _all_differ(filled) or (called_id and filled.nunique() > max(len(filled) / 2, SMALL_TABLE))
-    return not needed and len(values) >= SMALL_TABLE and _counts_rows(values.to_numpy(), first)
+        distinct = 0 if (filled % 1 != 0).any() else filled.nunique()
+        names_rows = distinct == len(filled) > 2 or (called_id and distinct > max(len(filled) / 2, SMALL_TABLE))
+    else:
+        names_rows = not needed and len(values) >= SMALL_TABLE and _counts_rows(numbers, first)
+    return IDENTIFIER if names_rows else None
 
 
-def _all_differ(values: pd.Series) -> bool:
-    return len(values) > 2 and _glance(values).is_unique and values.nunique() == len(values)
+def _why_unusable_text(sizes: np.ndarray, rows: int, may_name_rows: bool) -> str | None:
+    if not len(sizes):
+        return _BLANK
+    if sizes[0] == rows:
+        return _CONSTANT
+    if may_name_rows and len(sizes) == rows > 2:
+        return IDENTIFIER
+    return "mostly rare values" if rows >= SMALL_TABLE and sizes[sizes < _RARE].sum() * 2 >= sizes.sum() else None
 
 
 def _counts_rows(numbers: np.ndarray, first: bool) -> bool:

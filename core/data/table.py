@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+import numpy as np
 import pandas as pd
 
 from core.data.roles import unusable_columns
@@ -68,6 +69,7 @@ class Table:
     """The columns in which spellings were merged."""
 
     @classmethod
-    def from_frame(cls, frame: pd.DataFrame) -> "Table":
-        left_out = unusable_columns(frame)
+    def from_frame(cls, frame: pd.DataFrame, level_sizes: Mapping[str, np.ndarray | None] | None = None) -> "Table":
+        """`level_sizes` spares counting the values of text columns a second time."""
+        left_out = unusable_columns(frame, level_sizes or {})
         return cls(frame, [], [name for name in frame if name not in left_out], left_out)

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 
@@ -11,6 +12,7 @@ from core.data.reading.body import Body, find_body
 from core.data.reading.columns import read_columns
 from core.data.reading.delimited import read_delimited
 from core.data.reading.formats import file_format
+from core.data.reading.large import read_large
 from core.data.reading.parquet import read_parquet
 from core.data.reading.remarks import as_notes
 from core.data.reading.workbook import read_workbook
@@ -18,15 +20,16 @@ from core.data.table import ReadOptions, Spellings, Table
 from core.errors import InputError
 
 _FIND_IT_OUT = ReadOptions()
+_LARGE = 2**23
 
 
 def read_table(source: str | Path | bytes, options: ReadOptions = _FIND_IT_OUT) -> Table:
     """Read delimited text, an Excel workbook or a Parquet file, given its path or its content."""
-    body = _read_body(source if isinstance(source, bytes) else _content(Path(source)), options)
+    body = _read_body(np.frombuffer(source, np.uint8) if isinstance(source, bytes) else _content(Path(source)), options)
     readings, read_as = read_columns(body.columns, body.read_as)
     frame = pd.DataFrame({name: reading.values for name, reading in readings.items()}, copy=False)
     pa.default_memory_pool().release_unused()
-    table = Table.from_frame(frame)
+    table = Table.from_frame(frame, {name: reading.level_sizes for name, reading in readings.items()})
     frame.attrs["spellings"] = Spellings({name: read.spellings for name, read in readings.items() if read.spellings})
     questions = as_notes({name: [read.question] for name, read in readings.items() if read.question})
     undated = {name: "day or month first?" for name, read in readings.items() if read.open_choice == "day_first"}
@@ -42,20 +45,21 @@ def read_table(source: str | Path | bytes, options: ReadOptions = _FIND_IT_OUT) 
     )
 
 
-def _content(path: Path) -> bytes:
+def _content(path: Path) -> np.ndarray:
     try:
-        check_bytes(path.stat().st_size)
-        return path.read_bytes()
+        large = path.stat().st_size >= _LARGE
+        return np.asarray(np.memmap(path, np.uint8, "r")) if large else np.frombuffer(path.read_bytes(), np.uint8)
     except OSError as problem:
         raise InputError(f"“{path}” cannot be opened ({problem.strerror}). Check the path.") from problem
 
 
-def _read_body(data: bytes, options: ReadOptions) -> Body:
-    check_bytes(len(data))
-    match file_format(data):
-        case "parquet":
-            return read_parquet(data, options)
-        case "workbook":
-            return find_body(read_workbook(data, options))
-        case _:
-            return find_body(read_delimited(data, options))
+def _read_body(content: np.ndarray, options: ReadOptions) -> Body:
+    check_bytes(len(content))
+    kind = file_format(content[:1024].tobytes())
+    if kind == "text" and len(content) >= _LARGE and (body := read_large(content, options)):
+        return body
+    data = content.base if isinstance(content.base, bytes) else content.tobytes()
+    del content
+    if kind == "parquet":
+        return read_parquet(data, options)
+    return find_body(read_workbook(data, options) if kind == "workbook" else read_delimited(data, options))

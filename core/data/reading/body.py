@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from core import wording
-from core.data.reading.cells import flags
+from core.data.reading.cells import Cells, flags
 from core.data.reading.footer import find_footer, subtotals
 from core.data.reading.grid import Grid
 from core.data.reading.header import Heading, Pattern, Row, filled, find_heading
@@ -21,7 +21,7 @@ _HEAD_ROWS = 150
 
 @dataclass
 class Body:
-    columns: dict[str, pa.ChunkedArray]
+    columns: dict[str, Cells]
     read_as: ReadOptions
     notes: list[str]
     sheets: list[str] = field(default_factory=list)
@@ -32,14 +32,15 @@ def find_body(grid: Grid) -> Body:
     if not keep.any():
         raise InputError("This file is empty. Choose one with a header row and some rows of data.")
     end = len(keep) - int(keep[::-1].argmax())
-    top, head, heading = _find_heading(grid, int(keep.argmax()), end)
+    top, pattern, heading = _find_heading(grid, int(keep.argmax()), end)
+    head = pattern.rows
     first = top + heading.first_data_row
     keep[:first] = False
     if not keep.any():
         raise InputError("This file has a header but no rows of data. Add some rows, or choose another file.")
     header = None if heading.header is None else top + heading.header
     notes = grid.notes + _heading_notes(head, heading)
-    footer = find_footer(grid, int(keep.argmax()), end, Pattern(head))
+    footer = find_footer(grid, int(keep.argmax()), end, pattern)
     keep[footer.start :] = False
     if empty := np.flatnonzero(~keep[first : footer.start]).size:
         notes.append(f"Skipped {wording.count(empty, 'empty row')}.")
@@ -75,8 +76,8 @@ def find_body(grid: Grid) -> Body:
     return Body(columns, read_as, notes + naming, grid.sheets)
 
 
-def _find_heading(grid: Grid, top: int, end: int) -> tuple[int, list[Row], Heading]:
-    """The position of the rows that were looked at, those rows, and the heading among them."""
+def _find_heading(grid: Grid, top: int, end: int) -> tuple[int, Pattern, Heading]:
+    """The position of the rows that were looked at, their pattern, and the heading among them."""
     chosen = grid.read_as.header_row
     if chosen is not None and not 0 <= chosen <= end:
         raise InputError(
@@ -87,9 +88,10 @@ def _find_heading(grid: Grid, top: int, end: int) -> tuple[int, list[Row], Headi
     head = grid.rows(top, min(end, top + _HEAD_ROWS))
     if not any(map(any, head)):
         raise InputError(f"Row {top + 1:,} and the rows below it are empty. Choose another header row.")
+    pattern = Pattern(head)
     if chosen == NO_HEADER:
-        return top, head, Heading(None, 0)
-    return top, head, find_heading(head, None if chosen is None else chosen - 1 - top)
+        return top, pattern, Heading(None, 0)
+    return top, pattern, find_heading(pattern, None if chosen is None else chosen - 1 - top)
 
 
 def _opening(row: Row) -> str:

@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from core.data.reading.blanks import BLANK_MARKS
-from core.data.reading.remarks import Remark, quoted
+from core.data.reading.remarks import Remark, blanks_remark, quoted
 
 Choice = Literal["decimal", "day_first"]
 
@@ -24,6 +24,7 @@ class Reading:
     remarks: list[Remark] = field(default_factory=list)
     spellings: dict[str, str | None] = field(default_factory=dict)
     merged: bool = False
+    level_sizes: np.ndarray | None = None
     shows: dict[Choice, Any] = field(default_factory=dict)
     """The conventions that this column's own values prove."""
     open_choice: Choice | None = None
@@ -39,26 +40,28 @@ def matches(texts: pa.Array, pattern: str) -> np.ndarray:
     return flags(pc.match_substring_regex(texts, pattern))
 
 
-def spread(values: pa.Array | pa.ChunkedArray, most: int = 200) -> list[Any]:
-    """A few values from all over."""
-    places = np.linspace(0, len(values) - 1, min(most, len(values))).astype(np.intp)
-    return values.take(places).to_pylist()
+def spread(texts: pa.Array | pa.ChunkedArray, run: int = 20) -> list[str]:
+    """A few runs of filled values, from all over."""
+    filled = texts.drop_null() if texts.null_count * 2 > len(texts) else texts
+    starts = range(0, len(filled), max(run, len(filled) // 8))
+    return [text for start in starts for text in filled[start : start + run].to_pylist() if text]
 
 
 class Distinct:
-    def __init__(self, cells: pa.ChunkedArray) -> None:
-        encoded = pc.dictionary_encode(cells, null_encoding="encode").combine_chunks()
-        self.written = encoded.dictionary.fill_null("")
-        self.places = encoded.indices.to_numpy()
-        """For each row, the position of its text."""
+    def __init__(self, cells: pa.ChunkedArray, counted: tuple[pa.Array, np.ndarray] | None = None) -> None:
+        self.column = cells
+        self._values, counts = counted or pc.value_counts(cells).flatten()
+        self.counts = np.asarray(counts)
+        self.written = self._values.cast(pa.string()).fill_null("")
         self.trimmed = pc.utf8_trim_whitespace(self.written)
         self.is_ascii = flags(pc.string_is_ascii(self.written))
         if not self.is_ascii.all():
             self.trimmed = pc.replace_substring_regex(self.trimmed, _INVISIBLE_EDGES, "")
 
     @cached_property
-    def counts(self) -> np.ndarray:
-        return np.bincount(self.places, minlength=len(self.written))
+    def places(self) -> np.ndarray:
+        """For each row, the position of its text."""
+        return pc.index_in(self.column, self._values).to_numpy()
 
     @cached_property
     def plain(self) -> pa.Array:
@@ -74,10 +77,10 @@ class Distinct:
         return int(self.counts[chosen].sum())
 
     def first(self, chosen: np.ndarray) -> str:
-        return self.trimmed[int(chosen.argmax())].as_py()
+        return pc.min(self.trimmed.filter(chosen)).as_py()
 
-    def listed(self, chosen: np.ndarray) -> str:
-        return quoted(pc.unique(self.trimmed.filter(chosen)).to_pylist(), most=8)
+    def texts(self, chosen: np.ndarray) -> list[str]:
+        return sorted(pc.unique(self.trimmed.filter(chosen)).to_pylist())
 
     def strays_are_few(self, parsed: np.ndarray) -> bool:
         """Whether what did not parse is a slip of the pen, rather than a level such as "3+" beside 0, 1 and 2."""
@@ -93,8 +96,13 @@ class Distinct:
         """Remarks on the texts that are not `parsed`, and so become blanks."""
         marks = self.is_blank & flags(pc.not_equal(self.trimmed, ""))
         stray = ~parsed & ~self.is_blank
-        remarks = [Remark(f"Read {self.listed(marks)} as blank", self.cells(marks))] if marks.any() else []
+        remarks = [blanks_remark(self.texts(marks), self.cells(marks))] if marks.any() else []
         if stray.any():
             advice = "To keep such text, make the column a category."
-            remarks.append(Remark(f"Blanked {self.listed(stray)}, among the {kind}s", self.cells(stray), advice))
+            what = f"Blanked {quoted(self.texts(stray), most=8)}, among the {kind}s"
+            remarks.append(Remark(what, self.cells(stray), advice))
         return remarks
+
+
+Cells = pa.ChunkedArray | Distinct | Reading
+"""A column's cells, which may have been counted or read on the way."""

@@ -8,7 +8,7 @@ from typing import get_args
 import numpy as np
 import pyarrow as pa
 
-from core.data.reading.cells import Choice, Distinct, Reading, spread
+from core.data.reading.cells import Cells, Choice, Distinct, Reading, spread
 from core.data.reading.dates import from_day_numbers, looks_like_date, read_dates
 from core.data.reading.numbers import may_be_number, read_numbers
 from core.data.reading.plain import read_plain
@@ -17,14 +17,16 @@ from core.data.reading.text import as_written, read_text
 from core.data.table import Kind, ReadOptions
 from core.workers import share_out
 
-_CELLS_WORTH_THREADS = 100_000
+_ROWS_WORTH_THREADS = 10_000
 _CALLED_DATE = re.compile(r"(^|[\W_])(date|datum|fecha)$|^date([\W_]|$)|(?-i:[a-z]Date$)", re.IGNORECASE)
 
 
-def read_columns(columns: dict[str, pa.ChunkedArray], options: ReadOptions) -> tuple[dict[str, Reading], ReadOptions]:
+def read_columns(columns: dict[str, Cells], options: ReadOptions) -> tuple[dict[str, Reading], ReadOptions]:
     """Each column's reading, and `options` with the conventions that the file showed. Empties `columns` as it goes."""
     names = list(columns)
-    large = len(names) * len(columns[names[0]]) > _CELLS_WORTH_THREADS
+    large = any(
+        not isinstance(cells, pa.ChunkedArray) or len(cells) > _ROWS_WORTH_THREADS for cells in columns.values()
+    )
 
     def read(name: str) -> Reading:
         reading = _read_column(name, columns[name], options)
@@ -42,28 +44,37 @@ def read_columns(columns: dict[str, pa.ChunkedArray], options: ReadOptions) -> t
     return readings, options
 
 
-def _read_column(name: str, cells: pa.ChunkedArray, options: ReadOptions) -> Reading:
+def _read_column(name: str, cells: Cells, options: ReadOptions) -> Reading:
     kind = dict(options.kinds).get(name)
-    if cells.type != pa.string():
-        if kind in (None, "number" if pa.types.is_floating(cells.type) else "date"):
-            return _as_stored(cells)
-        cells = cells.cast(pa.string())
-    if kind == "category":
-        return as_written(Distinct(cells))
-    reading = read_plain(cells, spread(cells.drop_null()))
-    if reading is None or (kind == "number" and reading.values.dtype.kind == "M"):
-        reading = _read_with_care(Distinct(cells), kind, options, merge=name not in options.unmerged)
+    reading = cells if isinstance(cells, Reading) else _read_cells(cells, kind, options, name not in options.unmerged)
     if reading.values.dtype.kind in "if" and (kind == "date" or (kind is None and _CALLED_DATE.search(name))):
-        dates = from_day_numbers(reading.values.astype(np.float64), anywhere=kind == "date")
-        if dates:
+        if dates := from_day_numbers(reading.values.astype(np.float64), anywhere=kind == "date"):
             return replace(dates, remarks=reading.remarks + dates.remarks)
         if kind == "date":
-            return read_dates(Distinct(cells), options.day_first, forced=True) or reading
+            return read_dates(_counted(cells), options.day_first, forced=True) or reading
+    return reading
+
+
+def _counted(cells: pa.ChunkedArray | Distinct) -> Distinct:
+    return cells if isinstance(cells, Distinct) else Distinct(cells.cast(pa.string()))
+
+
+def _read_cells(cells: pa.ChunkedArray | Distinct, kind: Kind | None, options: ReadOptions, merge: bool) -> Reading:
+    column = cells.column if isinstance(cells, Distinct) else cells
+    if column.type not in (pa.string(), pa.large_string()):
+        if kind in (None, "number" if pa.types.is_floating(column.type) else "date"):
+            return _as_stored(column)
+        column = column.cast(pa.string())
+    if kind == "category":
+        return as_written(_counted(cells))
+    reading = read_plain(column, spread(column), options)
+    if reading is None or (kind == "number" and reading.values.dtype.kind == "M"):
+        return _read_with_care(_counted(cells), kind, options, merge)
     return reading
 
 
 def _read_with_care(distinct: Distinct, kind: Kind | None, options: ReadOptions, merge: bool) -> Reading:
-    glance = spread(distinct.plain.filter(~distinct.is_blank), 40)
+    glance = spread(distinct.plain.filter(~distinct.is_blank), 5)
 
     def likely(looks_right: Callable[[str], bool]) -> bool:
         return sum(map(looks_right, glance)) * 4 >= len(glance) > 0

@@ -32,14 +32,14 @@ _SPELLINGS = [
         r"(?P<month>0?[1-9]|1[0-2])/(?P<year>(?:19|20)[0-9]{2})",
     )
 ]
-_PATTERNS = [re.compile(spelling) for spelling in _SPELLINGS]
+_ANY_SPELLING = re.compile(re.sub(r"\?P<\w+>", "?:", "|".join(_SPELLINGS)))
 _VERSION = r"^(\d\.\d\d?|\d\d\.\d)\.\d\d$"
 _FIRST_OLD_YEAR = 40
 _FIELDS = ("year", "month", "day", "hour", "minute", "second", "fraction", "zone", "zone_minute")
 
 
 def looks_like_date(text: str) -> bool:
-    return any(pattern.match(text.lower()) for pattern in _PATTERNS)
+    return bool(_ANY_SPELLING.match(text.lower()))
 
 
 class _Parts(NamedTuple):

@@ -73,6 +73,8 @@ def _evidence(data: bytes) -> bytes:
     head = data[:4096]
     if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) or head.count(0) > len(head) / 4:
         return head
+    if data.isascii():
+        return b""
     starts = [start for start in range(0, len(data), _BLOCK) if not data[start : start + _BLOCK].isascii()]
     cells: dict[bytes, None] = {}
     for start in starts[:: len(starts) // _BLOCKS_SHOWN + 1]:
@@ -80,7 +82,7 @@ def _evidence(data: bytes) -> bytes:
         pieces = re.split(rb'[\x00-\x1f",;]+', data[start - margin : start + _BLOCK + 256])
         whole = pieces[bool(margin) : -1 if start + _BLOCK + 256 < len(data) else None]
         cells |= dict.fromkeys([cell for cell in whole if not cell.isascii()])
-    if starts and not cells:
+    if not cells:
         # Only cells too long for a block: show the first of them from its first such character.
         start = starts[0] + re.search(rb"[\x80-\xff]", data[starts[0] :]).start()  # type: ignore[union-attr]
         return data[start : start + _BLOCK]

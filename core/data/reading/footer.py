@@ -68,20 +68,37 @@ def _is_footnote(row: Row, pattern: Pattern, set_apart: bool) -> bool:
     return bool(set_apart or is_prose or position in pattern.typed or _FOOTNOTE.match(text))
 
 
+def may_close_table(row: Row, pattern: Pattern) -> bool:
+    """Whether a file's last row could be a total or a footnote."""
+    return _is_sparse(row, pattern) or _may_be_total(row, pattern)
+
+
+def _cells_of(row: Row, *shapes: str) -> list[int]:
+    return [position for position, cell in enumerate(row) if shape_of(cell) in shapes]
+
+
+def _has_gaps(row: Row, pattern: Pattern) -> bool:
+    """Whether it lacks a text or a date that most rows have."""
+    gaps = [at for at, cell in enumerate(row) if not cell and pattern.typed.get(at) != "number"]
+    return any(sum(bool(other[at]) for other in pattern.sample) * 2 > len(pattern.sample) for at in gaps)
+
+
+def _may_be_total(row: Row, pattern: Pattern) -> bool:
+    words = [row[position] for position in _cells_of(row, "text", "date")]
+    labelled = words and (_TOTAL.fullmatch(words[0]) or _TOTAL_PHRASE.fullmatch(words[0]))
+    return bool(_cells_of(row, "number") and (labelled or (not words and _has_gaps(row, pattern))))
+
+
 def _is_total(grid: Grid, first: int, index: int, row: Row, pattern: Pattern) -> bool:
     """A firm may be called Total, so the row's figures must bear its label out."""
-    figures = [position for position, cell in enumerate(row) if shape_of(cell) == "number"]
-    words = [position for position, cell in enumerate(row) if shape_of(cell) in ("text", "date")]
+    if not _may_be_total(row, pattern):
+        return False
+    figures, words = _cells_of(row, "number"), _cells_of(row, "text", "date")
     label = row[words[0]] if words else ""
     called_total = bool(_TOTAL.fullmatch(label))
-    text_columns = [at for at in range(len(row)) if pattern.typed.get(at) != "number"]
-    has_gaps = any(not row[at] and sum(bool(other[at]) for other in pattern.sample) * 2 > len(pattern.sample)
-                   for at in text_columns)  # fmt: skip
-    if not figures or not (called_total or _TOTAL_PHRASE.fullmatch(label) or (has_gaps and not words)):
-        return False
-    if words and pattern.typed.get(words[0]):
+    if words and words[0] in pattern.typed:
         return True
-    if called_total and has_gaps and len(words) == 1 and "total" in label.lower():
+    if called_total and len(words) == 1 and "total" in label.lower() and _has_gaps(row, pattern):
         return True
     data = np.ones(index - first, bool)
     if words:

@@ -19,13 +19,13 @@ _REFUSED = {
 }
 
 
-def file_format(data: bytes) -> Literal["text", "workbook", "parquet"]:
-    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+def file_format(head: bytes) -> Literal["text", "workbook", "parquet"]:
+    if head.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         return "workbook"
     # A text file may well open with a column called PAR1.
-    if data.startswith(b"PAR1") and (data.endswith(b"PAR1") or data[4:5] == b"\x15"):
+    if head.startswith(b"PAR1\x15"):
         return "parquet"
     for signature, refusal in _REFUSED.items():
-        if re.match(signature, data[:1024], re.DOTALL):
+        if re.match(signature, head, re.DOTALL):
             raise InputError(refusal)
     return "text"

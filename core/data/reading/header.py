@@ -16,6 +16,7 @@ Shape = Literal["blank", "number", "date", "text"]
 _ROWS_PROFILED = 24
 _LONGEST_PREAMBLE = 60
 _UNIT = re.compile(r"[(\[<].*[)\]>]|units?:?|[-–]?", re.IGNORECASE)
+_DIGIT, _PLAIN = re.compile(r"\d"), re.compile(r"-?\d+(\.\d+)?")
 _COMMENT = re.compile(r"(#|//|%)[\s#]|#\w+:|sep=")
 
 
@@ -28,7 +29,11 @@ class Heading(NamedTuple):
 def shape_of(cell: str) -> Shape:
     if not cell or cell in BLANK_MARKS:
         return "blank"
-    return "number" if looks_like_number(cell) else "date" if looks_like_date(cell) else "text"
+    if not _DIGIT.search(cell):
+        return "text"
+    return (
+        "number" if _PLAIN.fullmatch(cell) or looks_like_number(cell) else "date" if looks_like_date(cell) else "text"
+    )
 
 
 def filled(row: Row) -> int:
@@ -114,9 +119,9 @@ class Pattern:
         return not others or (misfits > 1 and not any(self.recurs(index, at) for at in others))
 
 
-def find_heading(rows: list[Row], header: int | None = None) -> Heading:
-    """The header (unless it is given) and the first row of data. At least one of `rows` is filled."""
-    pattern = Pattern(rows)
+def find_heading(pattern: Pattern, header: int | None = None) -> Heading:
+    """The header (unless it is given) and the first row of data."""
+    rows = pattern.rows
     if header is None:
         start = _past_preamble(pattern)
         header = _best_header(pattern, start)

@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from core.data.reading.cells import Distinct, Reading, flags, matches
-from core.data.reading.remarks import Remark
+from core.data.reading.remarks import Remark, comma_remark
 from core.data.table import ReadOptions
 
 LARGEST_EXACT = 2**53
@@ -138,7 +138,7 @@ def _guess_mark(
     distinct: Distinct, parts: _Parts, either: np.ndarray, separator: str | None
 ) -> tuple[str, Remark | None]:
     """The likelier decimal mark where every 1.234 or 1,234 can be read both ways, and a question unless it is plain."""
-    example = parts.digits[int(either.argmax())].as_py()
+    example = pc.min(parts.digits.filter(either)).as_py()
     seen = "," if "," in example else "."
     # Decimals of varying length don't all have three digits, and fixed ones leave no number without a mark.
     has_bare = (parts.with_point & ~parts.marked).any()
@@ -157,7 +157,7 @@ def _guess_mark(
 def _remarks(distinct: Distinct, parts: _Parts, by_comma: np.ndarray, parsed: np.ndarray) -> list[Remark]:
     grouped = np.where(by_comma, matches(parts.digits, "[. '’]"), matches(parts.digits, "[, '’]"))
     done = {
-        "Read the comma as the decimal mark": by_comma & matches(parts.digits, ","),
+        comma_remark(0).what: by_comma & matches(parts.digits, ","),
         "Dropped thousands separators": grouped,
         f"Dropped “{parts.unit}” and kept the number as written": parts.has_unit,
         "Read brackets or a closing minus as a negative number": parts.negative & matches(distinct.plain, "[-)]$"),

@@ -1,7 +1,6 @@
 """The quick way through columns that a program wrote: plain numbers and ISO dates."""
 
 import re
-from collections.abc import Callable
 from contextlib import suppress
 
 import numpy as np
@@ -11,24 +10,30 @@ import pyarrow.compute as pc
 from core.data.reading.blanks import BLANK_MARKS
 from core.data.reading.cells import Reading
 from core.data.reading.numbers import LARGEST_EXACT
-from core.data.reading.remarks import Remark, quoted
+from core.data.reading.remarks import blanks_remark, comma_remark
+from core.data.table import ReadOptions
 
 _WHOLE = re.compile(r"-?(0|[1-9][0-9]*)")
 _DECIMAL = re.compile(r"-?[0-9]*([.,])[0-9]+([eE][-+]?[0-9]+)?")
+_POWER_OF_TEN = re.compile(r"-?[1-9]e-[0-9]+")
 _EITHER_WAY = re.compile(r"-?[1-9][0-9]{0,2}[.,][0-9]{3}")
 _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d([ T][\d:.]+)?")
 
 
-def read_plain(cells: pa.ChunkedArray, glance: list[str]) -> Reading | None:
-    """None unless every cell is as plain as those in `glance`. The result is what the careful way would give."""
+def read_plain(cells: pa.ChunkedArray, glance: list[str], options: ReadOptions) -> Reading | None:
+    """None unless every cell is as plain as those in `glance`."""
     marks = sorted(BLANK_MARKS.intersection(glance))
     values = [text for text in glance if text not in BLANK_MARKS]
-    if not values or not (convert := _converter(values)):
+    if values and all(map(_ISO_DATE.fullmatch, values)):
+        convert = _iso_dates
+    elif (mark := decimal_mark(values, options)) is not None:
+        convert = {"": _whole_numbers, ".": _decimal_points, ",": _decimal_commas}[mark]
+    else:
         return None
     remarks = []
     if marks:
-        blank = pc.is_in(cells, pa.array(marks))
-        remarks.append(Remark(f"Read {quoted(marks, most=8)} as blank", pc.sum(blank).as_py()))
+        blank = pc.is_in(cells, pa.array(marks, cells.type))
+        remarks.append(blanks_remark(marks, pc.sum(blank).as_py()))
         cells = pc.if_else(blank, None, cells)
     with suppress(pa.ArrowInvalid):
         if reading := convert(cells):
@@ -37,16 +42,28 @@ def read_plain(cells: pa.ChunkedArray, glance: list[str]) -> Reading | None:
     return None
 
 
-def _converter(values: list[str]) -> Callable[[pa.ChunkedArray], Reading | None] | None:
-    fractions = [text for text in values if not _WHOLE.fullmatch(text)]
-    if not fractions:
-        return _whole_numbers
-    if all(map(_ISO_DATE.fullmatch, values)):
-        return lambda cells: Reading(_array(cells, pa.timestamp("us")))
-    marks = {found[1] if found else "" for found in map(_DECIMAL.fullmatch, fractions)}
-    if all(map(_EITHER_WAY.fullmatch, fractions)):
+def decimal_mark(glance: list[str], options: ReadOptions) -> str | None:
+    """The mark of these plain numbers, "" if they are all whole, and None if they are not plain or leave it open."""
+    values = set(glance) - BLANK_MARKS
+    marks, fractions = set(), []
+    for text in values:
+        if found := _DECIMAL.fullmatch(text):
+            marks.add(found[1])
+            fractions.append(text)
+        elif not (_WHOLE.fullmatch(text) or _POWER_OF_TEN.fullmatch(text)):
+            return None
+    if not values or len(marks) > 1:
         return None
-    return _decimal_points if marks == {"."} else _decimal_commas if marks == {","} else None
+    mark = "".join(marks)
+    if mark and all(map(_EITHER_WAY.fullmatch, fractions)):
+        # A program that separates with commas and always writes three decimals means a decimal point.
+        usual = "." if options.separator == "," and len(fractions) == len(values) else None
+        return mark if mark == (options.decimal or usual) else None
+    return mark
+
+
+def _iso_dates(cells: pa.ChunkedArray) -> Reading | None:
+    return Reading(_array(cells, pa.timestamp("us")))
 
 
 def _array(cells: pa.ChunkedArray, kind: pa.DataType) -> np.ndarray:
@@ -73,5 +90,5 @@ def _decimal_commas(cells: pa.ChunkedArray) -> Reading | None:
         return None
     if not (reading := _decimal_points(pc.replace_substring(cells, ",", "."))):
         return None
-    remark = Remark("Read the comma as the decimal mark", pc.sum(pc.match_substring(cells, ",")).as_py())
+    remark = comma_remark(pc.sum(pc.match_substring(cells, ",")).as_py())
     return Reading(reading.values, [remark], shows={"decimal": ","})

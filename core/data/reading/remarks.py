@@ -19,6 +19,14 @@ def quoted(texts: Sequence[str], most: int = 5) -> str:
     return wording.listing([f"“{wording.clipped(text, 60)}”" for text in texts], most=most)
 
 
+def blanks_remark(marks: Sequence[str], cells: int) -> Remark:
+    return Remark(f"Read {quoted(sorted(set(marks)), most=8)} as blank", cells)
+
+
+def comma_remark(cells: int) -> Remark:
+    return Remark("Read the comma as the decimal mark", cells)
+
+
 def numbered_rows(positions: Sequence[int]) -> str:
     """Positions 2 and 6 are "rows 3 and 7"."""
     numbers = [f"{position + 1}" for position in positions[:5]]

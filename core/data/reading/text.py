@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 
 from core.data.reading.blanks import BLANK_WORDS, NEVER_VALUES
 from core.data.reading.cells import Distinct, Reading, flags
-from core.data.reading.remarks import Remark, quoted
+from core.data.reading.remarks import Remark, blanks_remark, quoted
 
 _NEVER_VALUES = pa.array(sorted(NEVER_VALUES))
 _DOUBTFUL = pa.array(sorted(word for word in BLANK_WORDS if word.lower() in ("na", "n/a", "nan", "null")))
@@ -21,7 +21,12 @@ _MOST_LEVELS_AMONG_NAMES = 1_000
 
 
 def _column(distinct: Distinct, values: pa.Array) -> pd.api.extensions.ExtensionArray:
-    return pd.array(values.cast(pa.large_string()).take(distinct.places), dtype="str")
+    """The column with `values` in place of its distinct texts."""
+    unchanged = values.fill_null("").equals(distinct.written) and distinct.cells(~flags(values.is_valid())) == (
+        distinct.column.null_count
+    )
+    cells = distinct.column if unchanged else values.cast(pa.large_string()).take(distinct.places)
+    return pd.array(cells.cast(pa.large_string()), dtype="str")
 
 
 def as_written(distinct: Distinct) -> Reading:
@@ -33,26 +38,30 @@ def read_text(distinct: Distinct, merge: bool) -> Reading:
     empty = flags(pc.equal(distinct.trimmed, ""))
     blank = flags(pc.is_in(distinct.trimmed, _NEVER_VALUES))
     if (marks := blank & ~empty).any():
-        reading.remarks.append(Remark(f"Read {distinct.listed(marks)} as blank", distinct.cells(marks)))
+        reading.remarks.append(blanks_remark(distinct.texts(marks), distinct.cells(marks)))
     if (padded := ~blank & flags(pc.not_equal(distinct.trimmed, distinct.written))).any():
         reading.remarks.append(Remark("Trimmed spaces around values", distinct.cells(padded)))
     if (doubtful := flags(pc.is_in(distinct.trimmed, _DOUBTFUL))).any():
-        what = f"Kept {distinct.listed(doubtful)} as a value of its own, not as a blank,"
+        what = f"Kept {quoted(distinct.texts(doubtful))} as a value of its own, not as a blank,"
         reading.remarks.append(Remark(what, distinct.cells(doubtful)))
     values = pc.if_else(blank, None, distinct.trimmed)
     # In a column of names or keys, two that differ only in case are two things.
-    if merge and len(values) <= max(_MOST_LEVELS_AMONG_NAMES, len(distinct.places) / 2):
+    if merge and len(values) <= max(_MOST_LEVELS_AMONG_NAMES, len(distinct.column) / 2):
         values = _merge(distinct, values, reading)
     changed = pc.not_equal(values.fill_null(""), distinct.written)
     before, after = distinct.written.filter(changed).to_pylist(), values.filter(changed).to_pylist()
     reading.spellings = dict(zip(before, after, strict=True))
     reading.values = _column(distinct, values)
+    if not any(after):
+        reading.level_sizes = distinct.counts[~blank]
     return reading
 
 
 def _merge(distinct: Distinct, values: pa.Array, reading: Reading) -> pa.Array:
     """Each value as the commonest of its spellings."""
-    keys = pc.replace_substring_regex(pc.replace_substring_regex(distinct.plain, r"\s+", " "), r"(\pL{2})\.$", r"\1")
+    keys = pc.binary_join(pc.utf8_split_whitespace(distinct.plain), " ")
+    if flags(pc.ends_with(keys, ".")).any():
+        keys = pc.replace_substring_regex(keys, r"(\pL\pL)\.$", r"\1")
     codes = keys.dictionary_encode().indices.to_numpy()
     looked_at = flags(values.is_valid()) & ((np.bincount(codes)[codes] > 1) | ~distinct.is_ascii)
     if not looked_at.any():
@@ -65,7 +74,7 @@ def _merge(distinct: Distinct, values: pa.Array, reading: Reading) -> pa.Array:
     are_answers = any(pc.all(pc.is_in(filled, pa.array(pair))).as_py() for pair in _ANSWERS)
     becomes: dict[str, str] = {}
     merges, apart = [], []
-    for key, spellings in groups.items():
+    for key, spellings in sorted(groups.items()):
         alike: dict[str, Counter[str]] = defaultdict(Counter)
         case_matters = not are_answers and _is_code(key)
         for text, count in spellings.items():
