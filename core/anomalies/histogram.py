@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from core.anomalies.thresholds import Ranking
 
 FEWEST_BARS, MOST_BARS = 40, 80
-LONG_TAIL = 12  # times as far above the lowest score as the median is
+LONG_TAIL = 10  # times the median score
 ENDLESS_TAIL = 100  # times as far above the lowest score as the 99th percentile is
 
 
@@ -58,7 +58,7 @@ def histogram(ranking: Ranking) -> Histogram:
     top = lowest + ENDLESS_TAIL * (high - lowest) if clipped else max(highest, *usual_cuts)
     top = top if top > lowest else lowest + max(1, lowest)
     edges = int(np.clip(np.sqrt(len(ranking)), FEWEST_BARS, MOST_BARS)) + 1
-    if median == lowest or top - lowest <= LONG_TAIL * (median - lowest):
+    if not median or top <= LONG_TAIL * median:
         return Histogram(np.linspace(lowest, top, edges), None, clipped)
     squeezed = np.linspace(np.log1p(lowest / median), np.log1p(top / median), edges)
     return Histogram(median * np.expm1(squeezed), median, clipped)

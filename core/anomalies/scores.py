@@ -97,8 +97,8 @@ def _score_by_neighbours(features: Features, method: str, k: int, seed: int, pro
 
 def _centres(features: Features, reference: Reference, classes: ArrayLike | None) -> np.ndarray:
     if not isinstance(reference, str):
-        return features.place(_point(reference, len(features.columns)))
-    if reference == "median":
+        centres = features.place(_point(reference, len(features.columns)))
+    elif reference == "median":
         centres = features.place(np.array([[column.typical for column in features.columns]]))
     elif reference == "mean":
         centres = features.matrix.mean(axis=0, keepdims=True)

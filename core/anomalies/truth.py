@@ -9,14 +9,13 @@ MOST_MARKS = 100
 
 
 class Marks:
-    """A column's commonest values, as text. `counts` has the rarest of them first: the likeliest to mark anomalies."""
+    """A column's commonest values, as text. `names` has the rarest of them first: the likeliest to mark anomalies."""
 
     def __init__(self, cells: pd.Series) -> None:
         self._cells = cells
         counts = cells.value_counts().head(MOST_MARKS)
-        counts = counts[counts > 0].iloc[::-1]
-        self._values = {wording.label(value): value for value in counts.index}
-        self.counts = {wording.label(value): int(count) for value, count in counts.items()}
+        self._values = {wording.label(value): value for value in counts.index[counts > 0][::-1]}
+        self.names = list(self._values)
 
     def rows_with(self, mark: str) -> np.ndarray:
         """A blank marks nothing."""

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from core import palette, wording
+from core.anomalies.evaluation import OUTCOMES
 from core.anomalies.picture import Picture
 from core.anomalies.study import Study
 from core.anomalies.thresholds import Threshold
@@ -18,15 +19,17 @@ from core.data.table import Kind
 
 USUAL_BAND = (80, 90)
 _MOST_TICKS = 25
-_LABEL_LINES, _LABEL_HEIGHT, _LETTER_WIDTH = 3, 11, 0.0125  # a letter's width is a share of the histogram's
+_LABEL_LINES, _LABEL_HEIGHT, _LETTER_WIDTH = 4, 11, 0.0125  # a letter's width is a share of the histogram's
+_AS_SVG = {"embedOptions": {"renderer": "svg"}}  # on the canvas that many marks would get, `palette.INK` is black
+_MANY_ROWS = 3_000
 _HOLLOW = "transparent"
-_LOOKS = {  # shape, fill, stroke, size
-    "True outlier": ("diamond", palette.ALERT, palette.ALERT, 80),
-    "False outlier": ("circle", _HOLLOW, palette.ALERT, 48),
-    "False inlier": ("diamond", _HOLLOW, palette.INK, 80),
-    "True inlier": ("circle", palette.MUTED, _HOLLOW, 36),
-    "Flagged": ("diamond", palette.ALERT, _HOLLOW, 75),
-    "Ordinary": ("circle", palette.MUTED, _HOLLOW, 36),
+_LOOKS = {  # shape, fill, stroke
+    "True outlier": ("diamond", palette.ALERT, palette.ALERT),
+    "False outlier": ("circle", _HOLLOW, palette.ALERT),
+    "False inlier": ("diamond", _HOLLOW, palette.INK),
+    "True inlier": ("circle", palette.MUTED, _HOLLOW),
+    "Flagged": ("diamond", palette.ALERT, _HOLLOW),
+    "Ordinary": ("circle", palette.MUTED, _HOLLOW),
 }
 
 
@@ -36,24 +39,21 @@ def _quiet(name: str) -> alt.Chart:
 
 
 def _by_outcome(chart: alt.Chart, **mark: Any) -> alt.Chart:
-    looks = zip((alt.Shape, alt.Fill, alt.Stroke, alt.Size), zip(*_LOOKS.values(), strict=True), strict=True)
-    return chart.mark_point(strokeWidth=1.4, opacity=0.85, **mark).encode(
-        *(
-            channel(
-                f"outcome:{'O' if channel is alt.Size else 'N'}",
-                scale=alt.Scale(type="ordinal", domain=list(_LOOKS), range=list(values)),
-                legend=None,
-            )
-            for channel, values in looks
-        )
+    def look(position: int) -> dict[str, Any]:
+        values = [look[position] for look in _LOOKS.values()]
+        return {"scale": alt.Scale(type="ordinal", domain=list(_LOOKS), range=values), "legend": None}
+
+    return chart.mark_point(strokeWidth=1.3, opacity=0.85, **mark).encode(
+        alt.Shape("outcome:N", **look(0)), alt.Fill("outcome:N", **look(1)), alt.Stroke("outcome:N", **look(2))
     )
 
 
 def _scatter(x_kind: Kind, y_kind: Kind) -> Any:
     x, y = _channel(alt.X, "x", x_kind), _channel(alt.Y, "y", y_kind)
     points = _quiet("points").encode(x, y)
-    key = _quiet("key").encode(x=alt.value(alt.expr("8 + datum.place * width")), y=alt.value(-12))
+    key = _quiet("key").encode(x=alt.value(alt.expr("datum.place")), y=alt.value(-12))
     tips = [alt.Tooltip("row:Q", title="Row", format=","), alt.Tooltip("score:Q", title="Score", format=".4~g")]
+    size = {"expr": "point_size * (datum.outcome == 'True inlier' || datum.outcome == 'Ordinary' ? 1 : 1.8)"}
     chosen = _quiet("chosen").encode(x, y)
     return alt.layer(
         _quiet("inside").mark_rect(color=palette.ACCENT, opacity=0.1).encode(x, y, x2="x2", y2="y2"),
@@ -61,9 +61,9 @@ def _scatter(x_kind: Kind, y_kind: Kind) -> Any:
         .mark_rule(color=palette.ACCENT, strokeWidth=1.8, strokeCap="round")
         .encode(x, y, x2="x2", y2="y2"),
         points.transform_filter("isValid(preview.cut) && datum.score > preview.cut[0]").mark_circle(
-            size=260, color=palette.ACCENT, opacity=0.4
+            size=alt.expr("7 * point_size"), color=palette.ACCENT, opacity=0.4
         ),
-        _by_outcome(points, cursor="pointer")
+        _by_outcome(points, cursor="pointer", size=size)
         .encode(tooltip=[*tips, alt.Tooltip("outcome:N", title="Outcome")])
         .properties(name="row_marks"),
         _quiet("centres")
@@ -74,7 +74,7 @@ def _scatter(x_kind: Kind, y_kind: Kind) -> Any:
             text="label:N"
         ),
         _quiet("spots").mark_square(size=200, opacity=0, cursor="crosshair").encode(x, y).properties(name="spot_marks"),
-        _by_outcome(key),
+        _by_outcome(key, size=60),
         key.mark_text(align="left", dx=10, fontSize=12.5).encode(text="label:N"),
         height=325,
     )
@@ -83,13 +83,13 @@ def _scatter(x_kind: Kind, y_kind: Kind) -> Any:
 def _histogram() -> Any:
     def score(name: str) -> alt.X:
         axis = alt.Axis(
-            title=slot("score_title"), grid=False, values=slot("score_ticks"), format="~g", labelOverlap=True
+            title=slot("score_title"), grid=False, values=slot("score_ticks"), format=",.6~g", labelOverlap=True
         )
         return alt.X(f"{name}:Q", scale=slot("score_scale"), axis=axis)
 
     def height(name: str) -> alt.Y:
         return alt.Y(
-            f"{name}:Q", scale=alt.Scale(type="sqrt", nice=False), axis=alt.Axis(title="Rows", tickCount=2, format="~s")
+            f"{name}:Q", scale=alt.Scale(type="sqrt", nice=False), axis=alt.Axis(title="Rows", tickCount=2, format=",d")
         )
 
     bars = _quiet("bars").encode(score("low"), x2="high", y2=alt.datum(0))
@@ -114,9 +114,11 @@ def _histogram() -> Any:
 
 @blueprint
 def _picture(x_kind: Kind, y_kind: Kind) -> alt.VConcatChart:
-    levels = (alt.param(name=f"{name}_levels", value=slot(f"{name}_levels")) for name in "xy")
+    settings = (alt.param(name=name, value=slot(name)) for name in ("x_levels", "y_levels", "point_size"))
     fit = {"type": "fit-x", "contains": "padding"}
-    chart = alt.vconcat(_scatter(x_kind, y_kind), _histogram(), spacing=6, autosize=fit).add_params(*levels)
+    chart = alt.vconcat(_scatter(x_kind, y_kind), _histogram(), spacing=6, autosize=fit, usermeta=_AS_SVG).add_params(
+        *settings
+    )
     # Written out, because `add_params` would attach a layer's selection to every selectable layer beside it.
     # Altair ends a layer's name with its chart's position.
     for name, marks, fields, options in (
@@ -166,6 +168,16 @@ def _histogram_contents(study: Study, title: str, cut: float, thresholds: Sequen
     }
 
 
+def _key(counts: dict[str, int]) -> pd.DataFrame:
+    """The legend, as a frame, because its counts follow the slider. `place` is in pixels."""
+    labels = [
+        wording.count(rows, outcome.lower()) if outcome in OUTCOMES else f"{rows:,} {outcome.lower()}"
+        for outcome, rows in counts.items()
+    ]
+    places = np.cumsum([-16, *(24 + 5.2 * len(label) for label in labels[:-1])])
+    return pd.DataFrame({"outcome": list(counts), "label": labels, "place": places})
+
+
 def picture_chart(
     picture: Picture, title: str, cut: float, thresholds: Sequence[Threshold], row: int, *, choosing_spot: bool
 ) -> Figure:
@@ -193,10 +205,6 @@ def picture_chart(
     for name, frame in placed.items():
         places = {side: plotted(frame[side], axes[side[0]].kind) for side in ("x", "x2", "y", "y2") if side in frame}
         contents[name] = frame.assign(**places)
-    counts = picture.study.outcome_counts(cut)
-    labels = [
-        wording.count(rows, outcome.lower(), None if " " in outcome else outcome.lower())
-        for outcome, rows in counts.items()
-    ]
-    key = pd.DataFrame({"outcome": list(counts), "label": labels, "place": np.arange(len(counts)) * 0.24})
-    return fill(_picture(axes["x"].kind, axes["y"].kind), key=key, **contents)
+    size = 36 if len(picture.study.ranking) < _MANY_ROWS else 18
+    key = _key(picture.study.outcome_counts(cut))
+    return fill(_picture(axes["x"].kind, axes["y"].kind), key=key, point_size=size, **contents)

@@ -12,11 +12,13 @@ from core.charts.figure import Figure, blueprint, distinct_labels, fill, slot, s
 
 _MOST_REASONS = 8
 _UNIT = alt.Scale(domain=[0, 1])
+_BANDS = alt.Scale(type="band", paddingInner=0.06)
 _RATES = {"precision": "Precision", "recall": "Recall", "f1": "F1"}
 
 
 def _names(field: str) -> alt.Y:
-    return alt.Y(f"{field}:N", sort=None, title=None, axis=alt.Axis(labelLimit=180, labelOverlap=False))
+    axis = alt.Axis(labelLimit=180, labelOverlap=False, labelFlush=False)
+    return alt.Y(f"{field}:N", sort=None, title=None, axis=axis, scale=_BANDS)
 
 
 @blueprint
@@ -34,9 +36,10 @@ def reasons_chart(lines: pd.DataFrame) -> Figure:
     """`lines` are those of `explain_row`."""
     lines = lines.head(_MOST_REASONS)
     words = [
-        f"{line.share:.0%}  ·  {wording.clipped(line.value, 45)}"
+        wording.clipped(line.value, 40)
         + f" ({line.rarity})" * bool(line.rarity)
-        + (", which is typical" if line.value == line.typical else f", against {wording.clipped(line.typical, 45)}")
+        + (" is typical" if line.value == line.typical else f", where {wording.clipped(line.typical, 40)} is typical")
+        + f" · {line.share:.0%}"
         for line in lines.itertuples()
     ]
     reasons = pd.DataFrame({"column": distinct_labels(lines.column), "share": lines.share.to_numpy(), "words": words})
@@ -93,17 +96,13 @@ def curve_chart(evaluation: Evaluation, cut: float, *, roc: bool) -> Figure:
 
 @blueprint
 def _agreement() -> Any:
+    two_lines = "split(replace(datum.label, / (?=\\S+$)/, '|'), '|')"
     names = alt.Axis(
-        orient="top",
-        labelAngle=0,
-        labelExpr="split(datum.label, ' ')",
-        labelOverlap=False,
-        labelPadding=30,
-        labelBaseline="top",
+        orient="top", labelAngle=0, labelExpr=two_lines, labelOverlap=False, labelFlush=False, labelPadding=18
     )
-    pairs = source("pairs").encode(alt.X("second:N", sort=None, title=None, axis=names), _names("first"))
+    pairs = source("pairs").encode(alt.X("second:N", sort=None, title=None, axis=names, scale=_BANDS), _names("first"))
     return alt.layer(
-        pairs.mark_rect(color=palette.ACCENT, cornerRadius=4, xOffset=1, yOffset=1).encode(
+        pairs.mark_rect(color=palette.ACCENT, cornerRadius=4).encode(
             alt.Opacity("share:Q", scale=alt.Scale(domain=[0, 1], range=[0.03, 0.65]), legend=None)
         ),
         pairs.mark_text(fontSize=12.5).encode(text=alt.Text("both:Q", format=",")),

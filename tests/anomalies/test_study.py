@@ -66,5 +66,5 @@ def test_agreement_counts_shared_flags():
 )
 def test_the_rarest_value_is_offered_first_as_the_mark(cells, mark):
     marks = Marks(pd.Series(cells))
-    assert next(iter(marks.counts)) == mark
+    assert marks.names[0] == mark
     assert marks.rows_with(mark).tolist() == [False, False, False, True]

@@ -41,7 +41,11 @@ def test_the_picture_answers_hovers_and_clicks(visitor):
 
     visitor.choose("From", "A point I click")
     before = finding.inner_text()
-    page.locator(".spot_marks_0_marks path").nth(100).click()
+    picture.click(position={"x": 400, "y": 100})
     expect(finding).not_to_have_text(before)
     visitor.settle()
     assert "point=%5B" in page.url
+
+    visitor.click("More")
+    expect(page.get_by_role("combobox", name="Column that marks known anomalies")).to_have_value("planted")
+    expect(page.get_by_label("Scale the columns", exact=True)).to_be_checked()

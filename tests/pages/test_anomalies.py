@@ -51,9 +51,9 @@ def test_moving_the_threshold_never_recomputes_a_score(detector, monkeypatch):
 def test_the_truth_column_is_never_scored():
     label = (np.arange(100) < 10).astype(int)
     table = upload(a=noise(0), b=noise(1), c=noise(2), label=label)
-    assert "Scored on a, b, c and label." in text_of(open_page("anomalies", table))
+    assert "Scored on 4 columns, including label." in text_of(open_page("anomalies", table))
     said = text_of(open_page("anomalies", table, truth="label", anomaly_tab="Against the truth"))
-    assert "Scored on a, b and c." in said
+    assert "Scored on 3 columns." in said
     assert "ROC-AUC is 0." in said
 
 

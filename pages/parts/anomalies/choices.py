@@ -118,7 +118,7 @@ def _marks(space: Workspace, column: str) -> Marks:
 
 
 def _truth(space: Workspace) -> tuple[str, str] | None:
-    is_planted = space.source.name == OWN_EXAMPLE and len(_marks(space, example.PLANTED).counts) > 1
+    is_planted = space.source.name == OWN_EXAMPLE and len(_marks(space, example.PLANTED).names) > 1
     column = view.pick(
         st.selectbox,
         "Column that marks known anomalies",
@@ -131,18 +131,10 @@ def _truth(space: Workspace) -> tuple[str, str] | None:
     )
     if not column:
         return None
-    counts = _marks(space, column).counts
-    if not counts:
+    marks = _marks(space, column).names
+    if not marks:
         raise InputError(f"“{column}” is blank in every row, so it marks nothing. Choose another column under More.")
-    mark = view.pick(
-        st.selectbox,
-        "Value that marks them",
-        "mark",
-        list(counts),
-        next(iter(counts)),
-        format_func=lambda mark: f"{mark} ({wording.count(counts[mark], 'row')})",
-    )
-    return column, mark
+    return column, view.pick(st.selectbox, "Value that marks them", "mark", marks, marks[0])
 
 
 def _detector(space: Workspace, has_classes: bool) -> tuple[str, str, int]:
@@ -177,6 +169,9 @@ def choose(space: Workspace) -> Choices:
     has_classes = space.task == "classification" and view.read("truth", "") != space.target
     with first:
         method, reference, k = _detector(space, has_classes)
+    # A closed popover's widgets are not in the browser. Unless set anew on each run, they open at their defaults.
+    for name in "truth", "mark", "score_target", "scale":
+        st.session_state.pop(f"setting-{name}", None)
     with more:
         truth = _truth(space)
         columns = set(space.features)

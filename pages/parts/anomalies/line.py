@@ -68,7 +68,7 @@ def _table(study: Study, thresholds: list[Threshold], current: Threshold) -> Non
 def _note(study: Study, threshold: Threshold) -> str:
     ranking = study.ranking
     flagged = int(ranking.count_above(threshold.cut))
-    result = f"{wording.count(flagged, 'row')} ({wording.percent(flagged / len(ranking))})"
+    result = wording.count(flagged, "row")
     if threshold.percentile is None:
         return f"This cut flags {result}. A percentile flags rows even in clean data; a fixed cut need not."
     asked = 100 - threshold.percentile

@@ -68,10 +68,11 @@ def _on_click(choices: Choices, picture: Picture) -> Callable[[], None]:
 
 def _notes(choices: Choices, picture: Picture, cut: float) -> str:
     scoring = picture.study.scoring
-    target = "anywhere in the plot" if picture.landscape else "a row"
-    scored = wording.listing([escape(wording.clipped(name, 24)) for name in choices.columns], most=8)
-    notes = [f"Scored on {scored}."] * (len(choices.columns) > 2)
-    notes += [f"Click {target} to measure from there." if choices.is_choosing_point else "Click a row to see why."]
+    place = "anywhere in the plot" if picture.landscape else "a row"
+    target = choices.space.target
+    including = f", including {escape(wording.clipped(target, 30))}" * (target in choices.columns)
+    notes = [f"Scored on {wording.count(len(choices.columns), 'column')}{including}."]
+    notes += [f"Click {place} to measure from there." if choices.is_choosing_point else "Click a row to see why."]
     notes.append("Hover over the histogram to try a threshold.")
     if len(scoring.scores) > ORDINARY_DRAWN:
         flagged = (
