@@ -62,6 +62,8 @@ class Table:
     """Why each of the other columns is of no use."""
     questions: list[str] = field(default_factory=list)
     """What the file leaves open and the user must settle."""
+    asked_about: list[str] = field(default_factory=list)
+    """For each question, the field of `ReadOptions` that answers it."""
     read_as: ReadOptions = ReadOptions()
     """What was found or used. None where a choice does not apply to this file, or is still open."""
     sheets: list[str] = field(default_factory=list)

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from pathlib import Path
+from typing import get_args
 
 import numpy as np
 import pandas as pd
@@ -9,6 +10,7 @@ import pyarrow as pa
 
 from core.data.limits import check_bytes
 from core.data.reading.body import Body, find_body
+from core.data.reading.cells import Choice
 from core.data.reading.columns import read_columns
 from core.data.reading.delimited import read_delimited
 from core.data.reading.formats import file_format
@@ -31,14 +33,26 @@ def read_table(source: str | Path | bytes, options: ReadOptions = _FIND_IT_OUT) 
     pa.default_memory_pool().release_unused()
     table = Table.from_frame(frame, {name: reading.level_sizes for name, reading in readings.items()})
     frame.attrs["spellings"] = Spellings({name: read.spellings for name, read in readings.items() if read.spellings})
-    questions = as_notes({name: [read.question] for name, read in readings.items() if read.question})
-    undated = {name: "day or month first?" for name, read in readings.items() if read.open_choice == "day_first"}
+    asked = {
+        question: choice
+        for choice in get_args(Choice)
+        for question in as_notes(
+            {name: [read.question] for name, read in readings.items() if read.question and read.open_choice == choice},
+            "?",
+        )
+    }
+    undated = {
+        name: "dates whose day and month are not settled"
+        for name, read in readings.items()
+        if read.open_choice == "day_first"
+    }
     return replace(
         table,
-        notes=[*questions, *body.notes, *as_notes({name: read.remarks for name, read in readings.items()})],
+        notes=[*asked, *body.notes, *as_notes({name: read.remarks for name, read in readings.items()})],
         features=[name for name in table.features if name not in undated],
         left_out=table.left_out | undated,
-        questions=questions,
+        questions=list(asked),
+        asked_about=list(asked.values()),
         read_as=read_as,
         sheets=body.sheets,
         merged=[name for name, reading in readings.items() if reading.merged],

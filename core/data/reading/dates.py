@@ -113,8 +113,8 @@ def read_dates(distinct: Distinct, day_first: bool | None, forced: bool) -> Read
         elif day_first is None:
             day_first = _likely_order(distinct, parts, differing)
         if day_first is None:
-            advice = f"“{distinct.first(differing)}” is one of them. They stay text until you choose the date order."
-            question = Remark("Does the day or the month come first? The dates don't settle it", advice=advice)
+            advice = f"Until you choose, dates such as “{distinct.first(differing)}” stay text."
+            question = Remark("Does the day or the month come first", advice=advice)
             return Reading(None, open_choice="day_first", question=question)
         moments = by_day if day_first else by_month
         reading.remarks.append(Remark(f"Read dates with the {'day' if day_first else 'month'} first"))

@@ -149,9 +149,9 @@ def _guess_mark(
         mark, plain = ",", False
     else:
         mark, plain = ".", bool(grouped or (has_bare and separator == ",") or parts.unit in ("$", "£"))
-    advice = f"“{example}” is read as {example.replace(seen, '.' if mark == seen else '')} for now."
-    what = f"Is the {_MARK_NAMES[seen]} a decimal mark or a thousands separator? It could be either"
-    return mark, None if plain else Remark(what, advice=f"{advice} Choose the decimal mark to settle it.")
+    advice = f"Until you choose, “{example}” is read as {float(example.replace(seen, '.' if mark == seen else '')):g}."
+    question = Remark(f"Is the {_MARK_NAMES[seen]} a decimal mark or a thousands separator", advice=advice)
+    return mark, None if plain else question
 
 
 def _remarks(distinct: Distinct, parts: _Parts, by_comma: np.ndarray, parsed: np.ndarray) -> list[Remark]:

@@ -6,6 +6,9 @@ from typing import NamedTuple
 
 from core import wording
 
+_WEIGHTY = ("Blanked", "Merged")
+"""Remarks on values that were lost come first."""
+
 
 class Remark(NamedTuple):
     """Reads "{what} in {columns}. {advice}". Columns with the same remark share one note."""
@@ -34,14 +37,14 @@ def numbered_rows(positions: Sequence[int]) -> str:
     return f"{'rows' if len(positions) > 1 else 'row'} {wording.listing(numbers + more)}"
 
 
-def as_notes(by_column: Mapping[str, Sequence[Remark]]) -> list[str]:
+def as_notes(by_column: Mapping[str, Sequence[Remark]], stop: str = ".") -> list[str]:
     shared: dict[str, dict[str, Remark]] = defaultdict(dict)
     for name, remarks in by_column.items():
         for remark in remarks:
             shared[remark.what][name] = remark
     notes = []
-    for what, alike in shared.items():
+    for what, alike in sorted(shared.items(), key=lambda item: not item[0].startswith(_WEIGHTY)):
         total, advice = sum(remark.cells for remark in alike.values()), next(iter(alike.values())).advice
         amount = f" ({wording.count(total, 'cell')})" if total else ""
-        notes.append(f"{what} in {quoted(list(alike))}{amount}. {advice}".rstrip())
+        notes.append(f"{what} in {quoted(list(alike))}{amount}{stop} {advice}".rstrip())
     return notes

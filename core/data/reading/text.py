@@ -82,11 +82,12 @@ def _merge(distinct: Distinct, values: pa.Array, reading: Reading) -> pa.Array:
         if len(alike) > 1:
             apart.append(quoted(sorted(alike)))
         for same in alike.values():
-            usual = unicodedata.normalize("NFC", min(same, key=lambda text: (-same[text], len(text), text)))
+            usual = unicodedata.normalize(
+                "NFC", min(same, key=lambda text: (-same[text], text.isupper(), len(text), text))
+            )
             becomes |= dict.fromkeys(same, usual)
             if len(same) > 1:
-                others = sorted(text for text in same if text != usual)
-                merges.append(Remark(f"Merged {quoted(others)} into {quoted([usual])}", same.total() - same[usual]))
+                merges.append(Remark(_merging(sorted(same.keys() - {usual}), usual), same.total() - same[usual]))
     reading.merged = bool(merges)
     reading.remarks += merges[:_MERGES_NAMED]
     if rest := merges[_MERGES_NAMED:]:
@@ -95,6 +96,12 @@ def _merge(distinct: Distinct, values: pa.Array, reading: Reading) -> pa.Array:
     if apart:
         reading.remarks.append(Remark(f"Kept {apart[0]} apart", advice="In short codes, capitals can matter."))
     return pc.replace_with_mask(values, pa.array(looked_at), pa.array([becomes[text] for text in texts], pa.string()))
+
+
+def _merging(others: list[str], usual: str) -> str:
+    if all(unicodedata.normalize("NFC", text).split() == usual.split() for text in others):
+        return f"Merged spellings of {quoted([usual])} that differ only in spaces or Unicode form"
+    return f"Merged {quoted(others)} into {quoted([usual])}"
 
 
 def _is_code(key: str) -> bool:
