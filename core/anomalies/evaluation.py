@@ -37,14 +37,17 @@ class Evaluation:
         flagged, found = self.ranking.count_above(cuts), self.anomalies.count_above(cuts)
         anomalies, ordinary = len(self.anomalies), len(self.ranking) - len(self.anomalies)
         counts = (found, flagged - found, anomalies - found, ordinary - (flagged - found))
-        return pd.DataFrame(dict(zip(OUTCOMES, counts, strict=True))).assign(
-            cut=cuts,
-            percentile=100 * (1 - flagged / len(self.ranking)),
-            flagged=flagged,
-            precision=found / np.where(flagged, flagged, np.nan),
-            recall=found / anomalies,
-            f1=2 * found / (flagged + anomalies),
-            false_alarms=(flagged - found) / ordinary,
+        return pd.DataFrame(
+            {
+                **dict(zip(OUTCOMES, counts, strict=True)),
+                "cut": cuts,
+                "percentile": 100 * (1 - flagged / len(self.ranking)),
+                "flagged": flagged,
+                "precision": found / np.where(flagged, flagged, np.nan),
+                "recall": found / anomalies,
+                "f1": 2 * found / (flagged + anomalies),
+                "false_alarms": (flagged - found) / ordinary,
+            }
         )
 
     def precision_and_recall(self, cut: float) -> dict[str, Estimate]:

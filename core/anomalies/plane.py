@@ -13,7 +13,7 @@ from core.data.table import Kind
 MARGIN = 0.06
 JITTER, FEW_STEPS = 0.3, 12
 ORDINARY_DRAWN, FLAGGED_DRAWN = 1_000, 2_000
-SPOTS = (80, 45)  # across and up: a spot is about the size of a drawn point
+SPOTS = (64, 36)  # across and up: a spot is about the size of a drawn point
 ROWS_TO_PROJECT = 20_000
 
 

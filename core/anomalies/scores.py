@@ -53,8 +53,16 @@ def anomaly_scores(
     `reference` is what "distance" measures from: "median", "mean", a point in the columns' own units, or "class"
     for the nearest median of the `classes`. `k` is the number of neighbours of "knn" and "lof".
     """
-    features = prepare(X, scale=scale)
-    return score_rows(features, method, reference=reference, classes=classes, k=k, seed=seed, progress=progress).scores
+    features = prepare(X, scale=scale, progress=lambda share: progress(share / 4))
+    return score_rows(
+        features,
+        method,
+        reference=reference,
+        classes=classes,
+        k=k,
+        seed=seed,
+        progress=lambda share: progress((1 + 3 * share) / 4),
+    ).scores
 
 
 def score_rows(

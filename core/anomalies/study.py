@@ -36,11 +36,11 @@ class Study:
         return [*self.ranking.usual_thresholds, *best, *own]
 
     def compare(self, thresholds: Sequence[Threshold]) -> pd.DataFrame:
-        """Each threshold's `cut`, the rows `flagged` and their `share`; with the truth, `Evaluation.at` too."""
+        """Each threshold's `cut` and the rows `flagged`; with the truth, all of `Evaluation.at`."""
         cuts = [threshold.cut for threshold in thresholds]
-        lines = self.evaluation.at(cuts) if self.evaluation else pd.DataFrame({"cut": cuts})
-        flagged = self.ranking.count_above(cuts)
-        return lines.assign(flagged=flagged, share=flagged / len(self.ranking))
+        if self.evaluation:
+            return self.evaluation.at(cuts)
+        return pd.DataFrame({"cut": cuts, "flagged": self.ranking.count_above(cuts)})
 
     def outcomes(self, cut: float, rows: np.ndarray) -> np.ndarray:
         """Each of these rows' entry in `OUTCOMES` or, without the truth, in `VERDICTS`."""

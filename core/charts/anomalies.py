@@ -203,8 +203,8 @@ def picture_chart(
         "chosen": chosen.assign(label=f"row {row + 1:,}", side=np.where(chosen.x > np.mean(axes["x"].limits), -1, 1)),
     }
     for name, frame in placed.items():
-        places = {side: plotted(frame[side], axes[side[0]].kind) for side in ("x", "x2", "y", "y2") if side in frame}
-        contents[name] = frame.assign(**places)
+        dates = [side for side in ("x", "x2", "y", "y2") if side in frame and axes[side[0]].kind == "date"]
+        contents[name] = frame.assign(**{side: plotted(frame[side], "date") for side in dates})
     size = 36 if len(picture.study.ranking) < _MANY_ROWS else 18
     key = _key(picture.study.outcome_counts(cut))
     return fill(_picture(axes["x"].kind, axes["y"].kind), key=key, point_size=size, **contents)

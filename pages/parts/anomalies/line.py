@@ -34,7 +34,7 @@ def _table_lines(study: Study, thresholds: list[Threshold]) -> tuple[str, dict[s
 
     lines = {}
     for threshold, figures in zip(thresholds, study.compare(thresholds).itertuples(), strict=True):
-        rates = [wording.percent(figures.share)]
+        rates = [wording.percent(figures.flagged / len(study.ranking))]
         if study.evaluation:
             precision = wording.percent(figures.precision, 0) if figures.flagged else "–"
             rates = [precision, wording.percent(figures.recall, 0), f"{figures.f1:.2f}"]
