@@ -3,6 +3,7 @@
 const CARD = { width: 86, height: 56, slot: 94, level: 128 };
 const MOST_LEAVES = 48;
 const MOST_LEVELS = 11;
+const MOST_LIT_CARDS = 5;
 const SMALLEST = 0.15;
 const READABLE_ZOOM = 0.72;
 
@@ -79,8 +80,9 @@ function measure(levels, open, levelSizes, near) {
 }
 
 // Every level starts as chips. From the top down, each becomes cards if the whole tree then still fits readably.
-function measureToFit(levels, open, focus, stage) {
-  const near = (node) => node === focus || node === focus.up || (node.up === focus && focus.children.length <= 8);
+function measureToFit(levels, open, focus, lit, stage) {
+  const close = (node) => node === focus || node === focus.up || (node.up === focus && focus.children.length <= 8);
+  const near = (node) => close(node) || (lit.size <= MOST_LIT_CARDS && lit.has(node));
   const fits = ({ left, right, cards, gaps }) =>
     (right - left) * READABLE_ZOOM <= stage.width && (cards + sum(gaps) * 0.9 + 20) * READABLE_ZOOM <= stage.height;
   const whole = measure(levels, open, levels.map(() => 1), near);
@@ -97,7 +99,7 @@ function measureToFit(levels, open, focus, stage) {
   return best;
 }
 
-function layOut(focus, folds, stage) {
+function layOut(focus, folds, lit, stage) {
   const { top, open } = chooseOpen(focus, folds);
   const levels = [[top]];
   for (;;) {
@@ -105,7 +107,7 @@ function layOut(focus, folds, stage) {
     if (!next.length) break;
     levels.push(next);
   }
-  const { sizes, largest, gaps, cards, offsets, left, right } = measureToFit(levels, open, focus, stage);
+  const { sizes, largest, gaps, cards, offsets, left, right } = measureToFit(levels, open, focus, lit, stage);
   // Spare room lengthens the branches and spreads the nodes, up to a point.
   const shrink = Math.min(1, stage.width / (right - left));
   const stretch = Math.min(Math.max((stage.height / shrink - cards - 20) / (sum(gaps) || 1), 0.9), 1.45);

@@ -185,7 +185,7 @@ class Player {
     this.next.ariaDisabled = step === data.steps.length;
     this.caption.textContent = focus.step > step ? data.waiting : focus.caption;
 
-    this.layout = layOut(focus, this.folds, this.stage);
+    this.layout = layOut(focus, this.folds, this.lit, this.stage);
     if (!camera.manual) camera.frame(this.layout.box, this.stage, this.layout.places.get(focus), leastZoom);
     camera.aim();
     scene.aim(this.layout, step, focus, this.lit, camera.goal.zoom);

@@ -14,6 +14,7 @@ from urllib.parse import urlsplit
 from playwright.sync_api import expect, sync_playwright
 
 ROOT = Path(__file__).parents[2]
+COMMAND = (sys.executable, "-m", "streamlit", "run", "app.py")
 CHROMIUM = os.environ.get("SPLITSCOPE_CHROMIUM") or next(
     filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
 )
@@ -24,7 +25,7 @@ expect.set_options(timeout=PATIENCE_MS)
 
 
 @contextmanager
-def server(command=(sys.executable, "-m", "streamlit", "run", "app.py"), folder=ROOT, environment=None):
+def server(command=COMMAND, folder=ROOT, environment=None):
     """Yield the process, with its address as `.url`."""
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
