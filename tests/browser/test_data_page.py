@@ -14,7 +14,9 @@ def test_a_messy_file_is_settled_and_looked_at(visitor):
     expect(page.get_by_text("Until you choose")).to_have_count(0)
 
     # The second row of the list of columns.
-    page.get_by_test_id("stDataFrame").first.click(position={"x": 60, "y": 80})
+    columns = page.get_by_test_id("stDataFrame").first
+    columns.hover(position={"x": 50, "y": 80})
+    columns.click(position={"x": 60, "y": 80}, delay=100)
     expect(page.get_by_role("combobox", name="Column", exact=True)).to_have_value("amount")
     expect(page.get_by_test_id("stVegaLiteChart")).to_contain_text("2000 to <3000")
 

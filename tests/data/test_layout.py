@@ -190,11 +190,23 @@ def test_the_header_row_and_the_separator_can_be_chosen():
         read(CLEAN, header_row=9)
 
 
+def test_commas_in_every_line_do_not_beat_another_separator():
+    assert contents(read("size, in m|town\n1,5|Oslo\n2,5|Rome\n")) == {
+        "size, in m": [1.5, 2.5],
+        "town": ["Oslo", "Rome"],
+    }
+
+
 def test_one_column():
     assert contents(read("town\nNew York\nOslo\nSan Jose\n")) == {"town": ["New York", "Oslo", "San Jose"]}
     assert contents(read("rent\n1,5\n2,25\n3\n")) == {"rent": [1.5, 2.25, 3]}
 
 
-def test_a_large_file_with_a_ragged_end():
-    table = read(HEADER + ROWS * 20_000 + "Source: a survey\n")
+def test_a_large_file_with_a_short_row_in_the_middle():
+    table = read(HEADER + ROWS * 20_000 + "Lima,7\n" + ROWS * 20_000)
+    assert (len(table.frame), contents(table)["rent"][79_999:80_002]) == (160_001, [0.5, None, 1.5])
+
+
+def test_a_large_file_with_ragged_ends():
+    table = read("Rents\n\n" + HEADER + ROWS * 20_000 + "Source: a survey\n")
     assert (len(table.frame), table.frame["size"].sum()) == (80_000, 21 * 20_000)

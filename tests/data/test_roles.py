@@ -36,7 +36,9 @@ def test_unusable_columns_are_left_out_with_their_reasons():
     )
     assert made.left_out == {
         **dict.fromkeys(["counter", "PassengerId", "name"], "an identifier"),
-        "ticket": "mostly rare values", "constant": "the same in every row", "nothing": "blank in every row",
+        "ticket": "mostly rare values",
+        "constant": "the same in every row",
+        "nothing": "blank in every row",
     }
     assert made.features == ["measurement", "fnlwgt", "year", "speciesID", "paid", "ticked", "day"]
 

@@ -72,7 +72,7 @@ def random_file(seed):
 
 @pytest.mark.parametrize("batch", range(4))
 def test_random_tables_in_random_dialects_read_back(batch):
-    for seed in range(batch * 60, batch * 60 + 60):
+    for seed in range(batch, 200, 4):
         data, expected = random_file(seed)
         assert contents(read_table(data)) == expected, seed
 

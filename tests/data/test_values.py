@@ -176,7 +176,13 @@ def test_spellings_merge_into_the_commonest_and_can_stay_apart():
     assert table.merged == ["v"]
     spellings = table.frame.attrs["spellings"]
     assert spellings["v"] == {
-        "rain ": "Rain", "RAIN": "Rain", "cafe\u0301": "café", "Ｓｕｎ": "Sun", "Sun.": "Sun", "?": None, " ": None
+        "rain ": "Rain",
+        "RAIN": "Rain",
+        "cafe\u0301": "café",
+        "Ｓｕｎ": "Sun",
+        "Sun.": "Sun",
+        "?": None,
+        " ": None,
     }
     assert copy.deepcopy(spellings) is spellings
     assert contents(read_column(cells, unmerged=("v",)))["v"][:3] == ["rain", "Rain", "RAIN"]
@@ -189,6 +195,13 @@ def test_single_letters_merge_only_as_answers():
 
 def test_a_merge_does_not_depend_on_the_order_of_rows():
     assert contents(read_column(["yes", "Yes"]))["v"] == contents(read_column(["Yes", "yes"]))["v"]
+
+
+@pytest.mark.parametrize(("repeats", "reason"), [(1, "an identifier"), (6, None)])
+def test_a_long_column_of_names(repeats, reason):
+    names = [f"name {row % (120_000 // repeats)}" for row in range(120_000)]
+    table = read("a,b,v\n" + "".join(f"1,2,{name} \n" for name in names))
+    assert (table.frame["v"].tolist(), table.left_out.get("v")) == (names, reason)
 
 
 def test_forced_kinds():

@@ -63,9 +63,8 @@ def test_kinds_and_roles_follow_to_other_pages():
     choose(choose(app, "setting-data_column", "amount"), "column-role", "Left out")
     choose(choose(app, "setting-data_column", "day"), "column-role", "Feature")
     checked(app.switch_page("../grow.py"))
-    columns = space(app).problem().schema.columns
-    assert [column.name for column in columns] == ["day", "weather", "code"]
-    assert columns[2].levels == ("0", "1", "2")
+    assert space(app).features == ("day", "weather", "code")
+    assert set(space(app).table.frame["code"]) == {"0", "1", "2"}
     checked(app.switch_page("../data.py"))
     assert space(choose(choose(app, "setting-data_column", "code"), "column-role", "Target")).target == "code"
 

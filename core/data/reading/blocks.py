@@ -29,7 +29,7 @@ class Scanned(NamedTuple):
     odd_places: np.ndarray
     """Each odd cell's number column and row."""
     odd_texts: pa.ChunkedArray
-    texts: list[Distinct]
+    texts: list[Distinct | pa.ChunkedArray]
 
 
 def line_after(data: np.ndarray, place: int) -> int:
@@ -56,27 +56,30 @@ def _strings(source: np.ndarray, spans: np.ndarray) -> pa.Array:
 
 
 class _Piece(NamedTuple):
-    """One block's share of a text column. With many levels, each cell stands for itself."""
+    """One block's share of a text column, with its levels counted unless there are many."""
 
     cells: pa.Array
-    levels: pa.Array
+    levels: pa.Array | None
     counts: np.ndarray
 
     @classmethod
     def of(cls, source: np.ndarray, spans: np.ndarray) -> "_Piece":
         cells, table = _strings(source, spans), np.zeros((_TABLE_SLOTS, 5), np.int64)
-        if not scanning.count_levels(source, spans, table):
-            return cls(cells, cells, np.ones(len(cells), np.int32))
+        few = scanning.count_levels(source, spans, table)
         used = table[table[:, 2] > 0]
-        return cls(cells, _strings(source, used[:, :2].astype(np.int32)), used[:, 2])
+        return cls(cells, _strings(source, used[:, :2].astype(np.int32)) if few else None, used[:, 2])
 
 
-def _text_column(pieces: tuple[_Piece, ...]) -> Distinct:
-    cells, levels, counts = zip(*pieces, strict=True)
+def _text_column(pieces: tuple[_Piece, ...]) -> Distinct | pa.ChunkedArray:
+    chunks, levels, counts = zip(*pieces, strict=True)
+    cells = pa.chunked_array(chunks)
+    if any(part is None for part in levels):
+        cells.validate(full=True)
+        return cells
     encoded = pa.concat_arrays(levels).dictionary_encode(null_encoding="encode")
     encoded.dictionary.validate(full=True)
     sizes = np.bincount(encoded.indices.to_numpy(), np.concatenate(counts)).astype(np.int64)
-    return Distinct(pa.chunked_array(cells), (encoded.dictionary, sizes))
+    return Distinct(cells, (encoded.dictionary, sizes))
 
 
 def _count_feeds(block: np.ndarray) -> int:

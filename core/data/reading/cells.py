@@ -1,5 +1,6 @@
 """A column's distinct texts, which are far fewer than its cells, and what reading them gives."""
 
+import math
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal
@@ -15,6 +16,7 @@ Choice = Literal["decimal", "day_first"]
 
 _BLANK_MARKS = pa.array(sorted(BLANK_MARKS))
 _FEW_VALUES = 12
+_WORTH_A_SAMPLE = 100_000
 _INVISIBLE_EDGES = "^[\\s\\p{Z}\u200b\ufeff]+|[\\s\\p{Z}\u200b\ufeff]+$"
 
 
@@ -47,10 +49,20 @@ def spread(texts: pa.Array | pa.ChunkedArray, run: int = 20) -> list[str]:
     return [text for start in starts for text in filled[start : start + run].to_pylist() if text]
 
 
+def _count(cells: pa.ChunkedArray) -> tuple[pa.Array, np.ndarray]:
+    """If a random sample has no text twice, hardly any text repeats, and each cell may as well stand for itself."""
+    if len(cells) > _WORTH_A_SAMPLE and len(cells[:100].unique()) == 100:
+        texts = cells.combine_chunks()
+        sample = texts.take(np.random.default_rng(0).choice(len(texts), 10 * math.isqrt(len(texts)), replace=False))
+        if len(sample.unique()) == len(sample):
+            return texts, np.ones(len(texts), np.int64)
+    return tuple(pc.value_counts(cells).flatten())
+
+
 class Distinct:
     def __init__(self, cells: pa.ChunkedArray, counted: tuple[pa.Array, np.ndarray] | None = None) -> None:
         self.column = cells
-        self._values, counts = counted or pc.value_counts(cells).flatten()
+        self._values, counts = counted or _count(cells)
         self.counts = np.asarray(counts)
         self.written = self._values.cast(pa.string()).fill_null("")
         self.trimmed = pc.utf8_trim_whitespace(self.written)
@@ -61,6 +73,8 @@ class Distinct:
     @cached_property
     def places(self) -> np.ndarray:
         """For each row, the position of its text."""
+        if len(self._values) == len(self.column) and self.column.equals(pa.chunked_array([self._values])):
+            return np.arange(len(self.column))
         return pc.index_in(self.column, self._values).to_numpy()
 
     @cached_property

@@ -17,6 +17,7 @@ from core.data.reading.text import as_written, read_text
 from core.data.table import Kind, ReadOptions
 from core.workers import share_out
 
+_TEXT = (pa.string(), pa.large_string())
 _ROWS_WORTH_THREADS = 10_000
 _CALLED_DATE = re.compile(r"(^|[\W_])(date|datum|fecha)$|^date([\W_]|$)|(?-i:[a-z]Date$)", re.IGNORECASE)
 
@@ -56,12 +57,12 @@ def _read_column(name: str, cells: Cells, options: ReadOptions) -> Reading:
 
 
 def _counted(cells: pa.ChunkedArray | Distinct) -> Distinct:
-    return cells if isinstance(cells, Distinct) else Distinct(cells.cast(pa.string()))
+    return cells if isinstance(cells, Distinct) else Distinct(cells if cells.type in _TEXT else cells.cast(pa.string()))
 
 
 def _read_cells(cells: pa.ChunkedArray | Distinct, kind: Kind | None, options: ReadOptions, merge: bool) -> Reading:
     column = cells.column if isinstance(cells, Distinct) else cells
-    if column.type not in (pa.string(), pa.large_string()):
+    if column.type not in _TEXT:
         if kind in (None, "number" if pa.types.is_floating(column.type) else "date"):
             return _as_stored(column)
         column = column.cast(pa.string())

@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from itertools import count, islice
 from typing import Any, NamedTuple
@@ -14,7 +15,7 @@ import pyarrow.csv
 
 from core.data.limits import check_shape
 from core.data.reading.decoding import as_utf8
-from core.data.reading.grid import Grid, gather
+from core.data.reading.grid import Grid, gather, stack
 from core.data.table import ReadOptions
 from core.errors import InputError
 
@@ -92,8 +93,11 @@ def _candidates(lines: list[str]) -> list[str]:
             return [" "]
     if re.fullmatch(r"[^\d,;\t|][^,;\t|]*(\n-?\d+(,\d+)?)+", "\n".join(bare)):
         return [";"]  # One column of numbers, perhaps with decimal commas.
-    # The header has no decimal commas, so a separator that it lacks is the less likely one.
     likely = [mark for mark in "\t;|," if found_in[mark] == most] if most else [","]
+    # Values hold commas all the time, but hardly ever the same number of another separator in every line.
+    if likely[0] != "," and len({line.count(likely[0]) for line in bare} - {0}) == 1:
+        return likely[:1]
+    # A mark that only one line lacks, the header, is part of the values.
     return likely + [mark for mark in found_in if most * 0.8 <= found_in[mark] < most - 1]
 
 
@@ -113,12 +117,26 @@ def _split(text: bytes, head: str, dialect: Dialect, lines: int) -> tuple[list[p
     mark = re.escape(dialect.separator)
     padding = f"{mark} +{dialect.quote}[^{mark}{dialect.quote}\r\n]"
     padded = dialect.separator == " " or bool(dialect.quote and re.search(padding, head))
-    if not padded and min(opening) == width:
-        try:
-            return _rectangle(text, dialect, width), None
-        except pa.ArrowInvalid:
-            padded = bool(dialect.quote and re.search(padding.encode(), text))
+    if not padded:
+        with suppress(pa.ArrowInvalid):
+            if min(opening) == width:
+                return _rectangle(text, dialect, width), None
+        with suppress(pa.ArrowInvalid):
+            if len(text) > _HEAD:
+                return _rectangle_with_ends(text, dialect, opening[-1])
+        padded = bool(dialect.quote and re.search(padding.encode(), text))
     return gather(_records(_lines(text), dialect, padded))
+
+
+def _rectangle_with_ends(text: bytes, dialect: Dialect, width: int) -> tuple[list[pa.ChunkedArray], np.ndarray]:
+    """A long file is often ragged only in its titles and footnotes."""
+    start, stop = text.find(b"\n", _HEAD // 8) + 1, text.rfind(b"\n", 0, -_HEAD // 8) + 1
+    ends = text[:start], text[stop:]
+    if not 0 < start < stop or any(end.count((dialect.quote or '"').encode()) % 2 for end in ends):
+        raise pa.ArrowInvalid("A cut would fall inside a cell.")
+    middle = _rectangle(text[start:stop], dialect, width)
+    above, below = (gather(_records(_lines(end), dialect, padded=False)) for end in ends)
+    return stack([above, (middle, np.full(len(middle[0]), width, np.int32)), below])
 
 
 def _rectangle(text: bytes, dialect: Dialect, width: int) -> list[pa.ChunkedArray]:

@@ -11,7 +11,10 @@ import pyarrow.compute as pc
 from core.data.limits import check_shape
 from core.data.table import ReadOptions
 
-_CELLS_A_BATCH = 1_000_000
+Rows = tuple[list[pa.ChunkedArray], np.ndarray]
+"""Columns, and how many fields each row had."""
+
+_CELLS_A_BATCH = 400_000
 
 
 @dataclass
@@ -33,28 +36,39 @@ class Grid:
         return [[cell.strip() if cell else "" for cell in row] for row in zip(*cells, strict=True)]
 
 
-def gather(rows: Iterable[Sequence[str]]) -> tuple[list[pa.ChunkedArray], np.ndarray]:
-    """Rows of any length as columns, and each row's length. Stops as soon as a limit is passed."""
-    chunks: list[list[pa.Array]] = []
-    widths: list[int] = []
+def gather(rows: Iterable[Sequence[str]]) -> Rows:
+    """Rows of any length as columns. Stops as soon as a limit is passed."""
+    parts: list[Rows] = []
     batch: list[Sequence[str]] = []
-    widest = 1
-
-    def store() -> None:
-        before = len(widths)
-        check_shape(before + len(batch), widest)
-        chunks.extend([pa.nulls(before, pa.string())] for _ in range(widest - len(chunks)))
-        for column, cells in zip_longest(chunks, zip_longest(*batch)):
-            texts = pa.array(cells or [None] * len(batch), pa.string())
-            column.append(pc.if_else(pc.equal(texts, ""), None, texts))
-        widths.extend(map(len, batch))
-        batch.clear()
-
+    widest, stored = 1, 0
     for row in rows:
-        batch.append(row)
+        # The garbage collector soon stops looking at a tuple of strings, but would visit every list again and again.
+        batch.append(tuple(row))
         if len(row) > widest:
             widest = len(row)
         if len(batch) * widest > _CELLS_A_BATCH:
-            store()
-    store()
-    return [pa.chunked_array(column) for column in chunks], np.array(widths, np.int32)
+            stored += len(batch)
+            check_shape(stored, widest)
+            parts.append(_transposed(batch))
+            batch.clear()
+    check_shape(stored + len(batch), widest)
+    return stack([*parts, _transposed(batch)])
+
+
+def _transposed(rows: list[Sequence[str]]) -> Rows:
+    texts = (pa.chunked_array([cells], pa.string()) for cells in zip_longest(*rows))
+    return [pc.if_else(pc.equal(cells, ""), None, cells) for cells in texts], np.array(list(map(len, rows)), np.int32)
+
+
+def stack(parts: list[Rows]) -> Rows:
+    """One part below another, with blanks where a part is narrower."""
+
+    def column(place: int) -> pa.ChunkedArray:
+        pieces = (
+            own[place].chunks if place < len(own) else [pa.nulls(len(widths), pa.string())] for own, widths in parts
+        )
+        return pa.chunked_array([chunk for piece in pieces for chunk in piece], pa.string())
+
+    width, widths = max(1, *(len(columns) for columns, _ in parts)), np.concatenate([widths for _, widths in parts])
+    check_shape(len(widths), width)
+    return list(map(column, range(width))), widths

@@ -13,9 +13,7 @@ from core.data.reading.numbers import LARGEST_EXACT
 from core.data.reading.remarks import blanks_remark, comma_remark
 from core.data.table import ReadOptions
 
-_WHOLE = re.compile(r"-?(0|[1-9][0-9]*)")
-_DECIMAL = re.compile(r"-?[0-9]*([.,])[0-9]+([eE][-+]?[0-9]+)?")
-_POWER_OF_TEN = re.compile(r"-?[1-9]e-[0-9]+")
+_PLAIN_LINES = re.compile(r"(?:-?(?:[0-9]*[.,][0-9]+(?:[eE][-+]?[0-9]+)?|0|[1-9][0-9]*|[1-9]e-[0-9]+)\n)++")
 _EITHER_WAY = re.compile(r"-?[1-9][0-9]{0,2}[.,][0-9]{3}")
 _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d([ T][\d:.]+)?")
 
@@ -45,19 +43,13 @@ def read_plain(cells: pa.ChunkedArray, glance: list[str], options: ReadOptions) 
 def decimal_mark(glance: list[str], options: ReadOptions) -> str | None:
     """The mark of these plain numbers, "" if they are all whole, and None if they are not plain or leave it open."""
     values = set(glance) - BLANK_MARKS
-    marks, fractions = set(), []
-    for text in values:
-        if found := _DECIMAL.fullmatch(text):
-            marks.add(found[1])
-            fractions.append(text)
-        elif not (_WHOLE.fullmatch(text) or _POWER_OF_TEN.fullmatch(text)):
-            return None
-    if not values or len(marks) > 1:
+    lines = "".join(f"{text}\n" for text in values)
+    mark = "".join(mark for mark in ".," if mark in lines)
+    if len(mark) > 1 or lines.count("\n") != len(values) or not _PLAIN_LINES.fullmatch(lines):
         return None
-    mark = "".join(marks)
-    if mark and all(map(_EITHER_WAY.fullmatch, fractions)):
+    if mark and all(_EITHER_WAY.fullmatch(text) for text in values if mark in text):
         # A program that separates with commas and always writes three decimals means a decimal point.
-        usual = "." if options.separator == "," and len(fractions) == len(values) else None
+        usual = "." if options.separator == "," and lines.count(mark) == len(values) else None
         return mark if mark == (options.decimal or usual) else None
     return mark
 
