@@ -63,9 +63,11 @@ def information(problem: Problem) -> summaries.Information:
 
 def headline(told: summaries.Information | None) -> str:
     size = f"**{wording.count(len(frame), 'row')}** and **{wording.count(len(names), 'column')}**."
-    if told is None or not told.shares.max() > 0:
+    if told is None:
         return size
     best, target = (bold(wording.clipped(name, 40)) for name in (told.gains.idxmax(), space.target))
+    if told.shares.max() < 0.01:
+        return f"{size} No column tells much about {target} on its own."
     measure = "variance" if space.task == "regression" else "entropy"
     share = wording.percent(told.shares.max(), 0)
     return f"{size} The best clue to {target} is {best}: one split removes {share} of the {measure}."

@@ -78,12 +78,15 @@ def why_unusable(values: pd.Series, sizes: np.ndarray | None, *, first: bool, ne
         return _BLANK if values.hasnans else _CONSTANT
     if values.dtype.kind == "M":
         return None
-    if called_id or words[-1] in _COUNTER_WORDS or words[0] == "unnamed" or words[:2] == ["index", "level"]:
-        filled = values.dropna()
-        distinct = 0 if (filled % 1 != 0).any() else filled.nunique()
-        names_rows = distinct == len(filled) > 2 or (called_id and distinct > max(len(filled) / 2, SMALL_TABLE))
-    else:
-        names_rows = not needed and len(values) >= SMALL_TABLE and _counts_rows(numbers, first)
+    called_counter = words[-1] in _COUNTER_WORDS or words[0] == "unnamed" or words[:2] == ["index", "level"]
+    may_count = called_id or called_counter or not needed
+    if may_count and len(values) >= SMALL_TABLE and _counts_rows(numbers, first):
+        return IDENTIFIER
+    if not (called_id or called_counter):
+        return None
+    filled = values.dropna()
+    distinct = 0 if (filled != filled.round()).any() else filled.nunique()
+    names_rows = distinct == len(filled) > 2 or (called_id and distinct > max(len(filled) / 2, SMALL_TABLE))
     return IDENTIFIER if names_rows else None
 
 

@@ -41,6 +41,23 @@ def _survey(rows: int) -> dict[str, np.ndarray]:
     }
 
 
+def _log(rows: int) -> dict[str, np.ndarray]:
+    rng = np.random.default_rng(0)
+    return {
+        "id": np.arange(rows),
+        "user": np.array([f"user {number:x}" for number in rng.permutation(rows)], object),
+        "time": np.datetime64("2020-01-01T00:00:00") + rng.integers(0, 10**8, rows),
+        **{f"x{column}": rng.normal(size=rows) for column in range(6)},
+    }
+
+
+_TABLES = (
+    ("numbers", _measurements, 560_000),
+    ("numbers and categories", _survey, 1_080_000),
+    ("names, times and numbers", _log, 680_000),
+)
+
+
 def _write(path: Path, columns: dict[str, np.ndarray]) -> Path:
     pa.csv.write_csv(pa.table(columns), path, pa.csv.WriteOptions(quoting_style="none", quoting_header="none"))
     return path
@@ -60,7 +77,7 @@ def _memory(path: Path, megabytes: float) -> str:
 
 def results(data: Path | None) -> Iterator[timing.Result]:
     with tempfile.TemporaryDirectory() as folder:
-        for name, make, rows in (("numbers", _measurements, 560_000), ("numbers and text", _survey, 1_050_000)):
+        for name, make, rows in _TABLES:
             tenth = _race(_write(Path(folder, "tenth.csv"), make(rows // 10)))[0]
             path = _write(Path(folder, "whole.csv"), make(rows))
             ours, theirs = _race(path)

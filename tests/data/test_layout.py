@@ -92,6 +92,7 @@ def test_a_file_without_a_header_keeps_its_first_row(text):
         "shop,2024-01-01,2024-02-01\nA,5,6\nB,7,8\n",
         "x,y\nyes,no\nno,no\n",
         "a,b\n1,2\n",
+        "a,b,c,d\n" + "a,a,b,d\nc,b,c,a\nd,d,a,b\n" * 2,
         "x\n1\n2\n",
         "id,1,2,3,4,5,6\n1,5,6,7,8,9,1\n2,3,4,1,2,2,2\n",
     ],

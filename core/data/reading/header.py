@@ -83,6 +83,10 @@ class Pattern:
         if self.typed and (fitting or misfits):
             return fitting > 4 * misfits and not self._numbers_are_names(index)
         words = [position for position, cell in enumerate(row) if cell]
+        # Where all columns draw on the same words, a row that repeats none of them lists them: it is a header.
+        borrowed = {cell for other in self.sample for at, cell in enumerate(other) if cell != row[at]}
+        if len(set(row)) == len(row) > 3 and len(borrowed.intersection(row)) * 2 > len(row):
+            return False
         return sum(row[at] in BLANK_MARKS or self.recurs(index, at) for at in words) * 2 > len(words)
 
     def _numbers_are_names(self, index: int) -> bool:
