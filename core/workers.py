@@ -23,6 +23,18 @@ def unreported(share: float) -> None:
     """The `Progress` of work that nobody watches."""
 
 
+def reported(results: Iterator[Result], count: int, progress: Progress) -> Iterator[Result]:
+    """Pass on `count` results, reporting after each."""
+    for done, result in enumerate(results, 1):
+        progress(done / count)
+        yield result
+
+
+def part_of(progress: Progress, part: int, parts: int) -> Progress:
+    """The progress of one of several equal parts of some work."""
+    return lambda share: progress((part + share) / parts)
+
+
 def in_parallel(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
     """Yield `work(item)` for each item, in order.
 

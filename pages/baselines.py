@@ -8,7 +8,7 @@ import streamlit as st
 from core.baselines.classes import unbalanced_note
 from core.baselines.comparison import compare_models, with_binned_lookup
 from core.charts.baselines import errors_chart
-from pages.parts import ui, workspace
+from pages.parts import ui, view, workspace
 from pages.parts.baselines import figures, views
 from pages.parts.baselines.bench import controls, current_bench
 from pages.parts.cache import cached
@@ -65,7 +65,6 @@ if not train.schema.is_regression:
     tabs = by_class | tabs if unbalanced else tabs | by_class
 if bench.is_worked_example:
     tabs = {"The nine rows": views.worked_rows} | tabs
-for tab, draw in zip(st.tabs(list(tabs), key="baselines-tab", on_change="rerun"), tabs.values(), strict=True):
-    if tab.open:
-        with tab:
-            draw()
+label, tab = view.tabs("baselines_tab", list(tabs))
+with tab:
+    tabs[label]()

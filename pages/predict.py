@@ -1,7 +1,6 @@
 """Use the tree: follow one row, score a file, or take the tree home."""
 
-import streamlit as st
-
+from pages.parts import view
 from pages.parts.predict import new_rows, one_row, take_home
 from pages.parts.predict.tree_in_use import offer_saved_tree, tree_in_use
 
@@ -14,7 +13,6 @@ TABS = {
 
 model = tree_in_use()
 one_row.draw(model)
-for tab, draw in zip(st.tabs(list(TABS), key="predict-tab", on_change="rerun"), TABS.values(), strict=True):
-    if tab.open:
-        with tab:
-            draw(model)
+label, tab = view.tabs("predict_tab", list(TABS))
+with tab:
+    TABS[label](model)

@@ -1,11 +1,11 @@
 """What every detector can do, and the three that need no neighbours."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
 
 import numpy as np
 
-from core.workers import Progress, Result, in_parallel, unreported
+from core.data.sampling import sample_rows
+from core.workers import Progress, in_parallel, reported, unreported
 
 CELLS_AT_ONCE = 400_000
 FLAT_DIRECTION = 1e-12  # a direction with this share of the largest variance holds only rounding noise
@@ -17,20 +17,6 @@ def pieces(points: np.ndarray, cells: int = CELLS_AT_ONCE) -> list[np.ndarray]:
     """Cut rows into runs of about `cells` numbers, so that memory stays flat and work can be cancelled."""
     rows = max(1, cells // points.shape[1])
     return [points[start : start + rows] for start in range(0, len(points), rows)]
-
-
-def reported(results: Iterator[Result], count: int, progress: Progress) -> Iterator[Result]:
-    """Pass on `count` results, reporting after each."""
-    for done, result in enumerate(results, 1):
-        progress(done / count)
-        yield result
-
-
-def sample_rows(rows: int, limit: int, seed: int = 0) -> np.ndarray:
-    """The positions of all rows, or of a random `limit` of them, in order."""
-    if rows <= limit:
-        return np.arange(rows)
-    return np.sort(np.random.default_rng(seed).choice(rows, limit, replace=False))
 
 
 class Detector(ABC):

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from core.anomalies.detector import sample_rows
+from core.data.sampling import sample_rows
 from core.tree.grower import grow_tree
 from core.tree.rules import leaf_rules, rule_text
 

@@ -4,8 +4,9 @@ from abc import abstractmethod
 
 import numpy as np
 
-from core.anomalies.detector import Detector, pieces, reported, sample_rows
-from core.workers import Progress, in_parallel
+from core.anomalies.detector import Detector, pieces
+from core.data.sampling import sample_rows
+from core.workers import Progress, in_parallel, reported
 
 ALL_ROWS = 10_000
 ALL_ROWS_IF_NARROW, NARROW = 100_000, 8  # a k-d tree stays quick in few dimensions

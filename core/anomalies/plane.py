@@ -5,9 +5,10 @@ from functools import cached_property
 
 import numpy as np
 
-from core.anomalies.detector import pieces, sample_rows
+from core.anomalies.detector import pieces
 from core.anomalies.features import Feature, Features
 from core.anomalies.thresholds import Ranking
+from core.data.sampling import sample_rows
 from core.data.table import Kind
 
 MARGIN = 0.06

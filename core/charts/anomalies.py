@@ -12,15 +12,13 @@ from core.anomalies.evaluation import OUTCOMES
 from core.anomalies.picture import Picture
 from core.anomalies.study import Study
 from core.anomalies.thresholds import Threshold
-from core.charts.axes import plotted
+from core.charts.axes import placed_channel, plotted
 from core.charts.figure import Figure, blueprint, fill, slot, source
-from core.charts.regions import _channel
 from core.data.table import Kind
 
 USUAL_BAND = (80, 90)
 _MOST_TICKS = 25
 _LABEL_LINES, _LABEL_HEIGHT, _LETTER_WIDTH = 4, 11, 0.0125  # a letter's width is a share of the histogram's
-_AS_SVG = {"embedOptions": {"renderer": "svg"}}  # on the canvas that many marks would get, `palette.INK` is black
 _MANY_ROWS = 3_000
 _HOLLOW = "transparent"
 _LOOKS = {  # shape, fill, stroke
@@ -49,7 +47,7 @@ def _by_outcome(chart: alt.Chart, **mark: Any) -> alt.Chart:
 
 
 def _scatter(x_kind: Kind, y_kind: Kind) -> Any:
-    x, y = _channel(alt.X, "x", x_kind), _channel(alt.Y, "y", y_kind)
+    x, y = placed_channel(alt.X, "x", x_kind), placed_channel(alt.Y, "y", y_kind)
     points = _quiet("points").encode(x, y)
     key = _quiet("key").encode(x=alt.value(alt.expr("datum.place")), y=alt.value(-12))
     tips = [alt.Tooltip("row:Q", title="Row", format=","), alt.Tooltip("score:Q", title="Score", format=".4~g")]
@@ -116,9 +114,7 @@ def _histogram() -> Any:
 def _picture(x_kind: Kind, y_kind: Kind) -> alt.VConcatChart:
     settings = (alt.param(name=name, value=slot(name)) for name in ("x_levels", "y_levels", "point_size"))
     fit = {"type": "fit-x", "contains": "padding"}
-    chart = alt.vconcat(_scatter(x_kind, y_kind), _histogram(), spacing=6, autosize=fit, usermeta=_AS_SVG).add_params(
-        *settings
-    )
+    chart = alt.vconcat(_scatter(x_kind, y_kind), _histogram(), spacing=6, autosize=fit).add_params(*settings)
     # Written out, because `add_params` would attach a layer's selection to every selectable layer beside it.
     # Altair ends a layer's name with its chart's position.
     for name, marks, fields, options in (

@@ -8,6 +8,7 @@ from core import palette, wording
 from core.charts.axes import field_for, plotted, scale_for
 from core.charts.figure import Figure, blueprint, class_colour, class_slots, distinct_labels, fill, slot, source
 from core.data.dataset import Dataset
+from core.data.sampling import sample_rows
 from core.data.table import Kind
 from core.tree.explain import GainCurve, Group
 from core.tree.history import target_sums
@@ -72,7 +73,7 @@ def _distribution(dataset: Dataset, rows: np.ndarray, column: int) -> pd.DataFra
     x, y = dataset.values[column].take(rows), dataset.target.take(rows)
     x, y = plotted(x[np.isfinite(x)], dataset.schema.columns[column].kind), y[np.isfinite(x)]
     if dataset.schema.is_regression or not len(x):
-        sample = np.random.default_rng(0).choice(len(x), min(len(x), 600), replace=False)
+        sample = sample_rows(len(x), 600)
         return pd.DataFrame({"x": x[sample], "y": y[sample].astype(float)})
     span = float(np.ptp(x)) or 1.0
     # Whole numbers get bins of a whole width, or some bins would hold more values than others.

@@ -21,7 +21,11 @@ alt.utils.schemapi.disable_debug_mode()
 Spec = dict[str, Any]
 
 _SLOT = "\0slot:"
-_PADDING = {"left": 2, "top": 4, "right": 6, "bottom": 4}
+_DEFAULTS = {
+    "padding": {"left": 2, "top": 4, "right": 6, "bottom": 4},
+    # Streamlit would draw many marks on a canvas, where `palette.INK` is black in both themes.
+    "usermeta": {"embedOptions": {"renderer": "svg"}},
+}
 _CONFIG = {
     "background": "transparent",
     "view": {"stroke": None},
@@ -66,7 +70,7 @@ def blueprint(build: Callable[..., Any]) -> Callable[..., Spec]:
     @cache
     @wraps(build)
     def spec(*shape: Hashable) -> Spec:
-        return {"padding": _PADDING} | build(*shape).to_dict(validate=False) | {"config": _CONFIG}
+        return _DEFAULTS | build(*shape).to_dict(validate=False) | {"config": _CONFIG}
 
     return spec
 

@@ -7,32 +7,16 @@ import numpy as np
 import pandas as pd
 
 from core import palette, wording
-from core.charts.axes import field_for, plotted, scale_for
+from core.charts.axes import placed_channel, plotted
 from core.charts.figure import Figure, blueprint, class_colour, class_shape, class_slots, fill, slot, source
 from core.data.schema import Schema
 from core.data.table import Kind
 from core.tree.regions import Axis
 
 
-def _channel(channel: Any, name: str, kind: Kind | None) -> Any:
-    axis = alt.Axis(title=slot(f"{name}_title"), grid=False)
-    if kind == "category":
-        axis = alt.Axis(
-            title=slot(f"{name}_title"),
-            grid=False,
-            values=slot(f"{name}_ticks"),
-            labelExpr=f"{name}_levels[datum.value]",
-            labelOverlap=True,
-            labelFlush=False,
-        )
-    return channel(
-        field_for(name, kind), scale=scale_for(kind, domain=slot(f"{name}_domain")), axis=axis if kind else None
-    )
-
-
 @blueprint
 def _regions(x_kind: Kind, y_kind: Kind | None, regression: bool) -> alt.TopLevelMixin:
-    x, y = _channel(alt.X, "x", x_kind), _channel(alt.Y, "y", y_kind)
+    x, y = placed_channel(alt.X, "x", x_kind), placed_channel(alt.Y, "y", y_kind)
     ramp = alt.Color("target:Q", scale=alt.Scale(range=palette.RAMP), legend=alt.Legend(title=slot("target")))
     boxes = source("boxes").encode(x, y, x2="x2", y2="y2")
     marks = [ramp] if regression else [class_colour(), class_shape()]

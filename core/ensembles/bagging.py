@@ -8,7 +8,6 @@ from typing import Any
 
 import numpy as np
 
-from core.anomalies.detector import reported
 from core.data.dataset import Dataset, build_dataset
 from core.data.schema import Task
 from core.ensembles.model import Ensemble, ask_each, require_whole, seen_classes
@@ -16,7 +15,7 @@ from core.errors import InputError
 from core.tree.grower import grow
 from core.tree.settings import TreeSettings
 from core.tree.tree import Tree
-from core.workers import Progress, in_parallel, unreported
+from core.workers import Progress, in_parallel, reported, unreported
 
 MaxFeatures = str | int | float | None
 

@@ -3,9 +3,9 @@
 import math
 from dataclasses import replace
 
-from core.anomalies.detector import sample_rows
 from core.data.dataset import Dataset
 from core.data.problem import Problem
+from core.data.sampling import sample_rows
 from core.tree.nodes import NODE
 
 _USUAL_CELLS = 150_000

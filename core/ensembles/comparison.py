@@ -15,7 +15,7 @@ from core.ensembles.bagging import fit_bagging
 from core.ensembles.budget import smallest_leaf
 from core.ensembles.gradient import fit_gradient_boosting
 from core.ensembles.linear import fit_linear
-from core.ensembles.model import Answering, losses_on, part_of
+from core.ensembles.model import Answering, losses_on
 from core.ensembles.stacking import FOREST_MEMBERS, fit_stacking
 from core.errors import InputError
 from core.evidence import Estimate, estimate
@@ -23,7 +23,7 @@ from core.tree.grower import grow
 from core.tree.pruning import cross_validated_alpha, prune, pruning_path
 from core.tree.settings import TreeSettings
 from core.tree.tree import Tree
-from core.workers import Progress, unreported
+from core.workers import Progress, part_of, unreported
 
 FOLDS = 5
 

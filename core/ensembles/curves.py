@@ -4,12 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from core.anomalies.detector import reported
 from core.data.dataset import Dataset
 from core.ensembles.bagging import Bagging, ballots_of
-from core.ensembles.model import Ensemble, ask_each, in_pieces, losses_on, part_of
+from core.ensembles.model import Ensemble, ask_each, in_pieces, losses_on
 from core.evidence import compare, error_name, error_text, losses, mean_error
-from core.workers import Progress, unreported
+from core.workers import Progress, part_of, reported, unreported
 
 
 class Curves(NamedTuple):

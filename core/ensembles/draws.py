@@ -6,10 +6,9 @@ import numpy as np
 import pandas as pd
 
 from core import wording
-from core.anomalies.detector import reported
 from core.data.problem import Problem
 from core.ensembles.bagging import Bagging
-from core.workers import Progress, in_parallel, unreported
+from core.workers import Progress, in_parallel, reported, unreported
 
 ROWS_SHOWN = 28
 

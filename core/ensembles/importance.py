@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 
 from core import wording
-from core.anomalies.detector import sample_rows
 from core.data.dataset import Dataset
+from core.data.sampling import sample_rows
 from core.ensembles.model import Answering, losses_on
 from core.evidence import error_name, error_text, losses, mean_error
 from core.workers import Progress, unreported

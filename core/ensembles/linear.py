@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from core.anomalies.detector import sample_rows
 from core.data.dataset import Dataset
+from core.data.sampling import sample_rows
 from core.data.schema import Schema
 from core.ensembles.model import Model, seen_classes
 from core.ensembles.scaling import Scaling

@@ -14,7 +14,7 @@ from core.data.schema import Schema
 from core.errors import InputError
 from core.evidence import losses
 from core.tree.tree import Tree
-from core.workers import Progress, in_parallel, unreported
+from core.workers import Progress, in_parallel, part_of, unreported
 
 Member = TypeVar("Member")
 
@@ -115,11 +115,6 @@ def losses_on(model: Answering, rows: Dataset, progress: Progress = unreported) 
 def add_votes(scores: np.ndarray, answers: np.ndarray, say: float) -> None:
     """Add `say` to the score of the class that each row was given."""
     scores[answers, np.arange(len(answers))] += say
-
-
-def part_of(progress: Progress, part: int, parts: int) -> Progress:
-    """The progress of one of several equal parts of some work."""
-    return lambda share: progress((part + share) / parts)
 
 
 def require_whole(name: str, value: Any, least: int) -> None:

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from numba import njit
 
-from core.anomalies.detector import sample_rows
 from core.data.dataset import Dataset
+from core.data.sampling import sample_rows
 from core.ensembles.model import Model, add_votes, seen_classes
 from core.ensembles.scaling import Scaling
 from core.workers import share_out

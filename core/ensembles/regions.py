@@ -5,11 +5,11 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from core.anomalies.detector import reported, sample_rows
 from core.data.dataset import Dataset
+from core.data.sampling import sample_rows
 from core.ensembles.axes import Axis
 from core.ensembles.model import Answering, Ensemble
-from core.workers import Progress, unreported
+from core.workers import Progress, reported, unreported
 
 MOST_POINTS = 400
 _CELLS = 90

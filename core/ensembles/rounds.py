@@ -8,14 +8,14 @@ from typing import NamedTuple
 import numpy as np
 
 from core import wording
-from core.anomalies.detector import reported, sample_rows
 from core.data.dataset import Dataset
+from core.data.sampling import sample_rows
 from core.ensembles.adaboost import AdaBoost
 from core.ensembles.gradient import GradientBoosting, residuals
 from core.ensembles.model import in_pieces
 from core.evidence import losses
 from core.tree.tree import Tree
-from core.workers import Progress, unreported
+from core.workers import Progress, reported, unreported
 
 Booster = AdaBoost | GradientBoosting
 

@@ -12,14 +12,14 @@ from core.data.schema import Task
 from core.ensembles.bagging import ballots_of, fit_bagging
 from core.ensembles.gradient import fit_gradient_boosting
 from core.ensembles.linear import fit_linear
-from core.ensembles.model import Model, add_votes, part_of, require_whole, seen_classes
+from core.ensembles.model import Model, add_votes, require_whole, seen_classes
 from core.ensembles.neighbours import fit_neighbours
 from core.errors import InputError
 from core.evidence import losses
 from core.tree.grower import grow
 from core.tree.settings import TreeSettings
 from core.tree.tree import Tree
-from core.workers import Progress, unreported
+from core.workers import Progress, part_of, unreported
 
 FOLDS = 5
 TREE_DEPTH = 4

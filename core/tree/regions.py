@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from core.data.dataset import Dataset
+from core.data.sampling import sample_rows
 from core.data.schema import Column
 from core.tree.nodes import LEAF
 from core.tree.rules import Condition, branch_conditions
@@ -83,7 +84,7 @@ def points(dataset: Dataset, rows: np.ndarray, across: Axis, up: Axis) -> pd.Dat
     for axis in (across, up):
         if axis.position is not None:
             rows = rows[np.isfinite(dataset.values[axis.position].take(rows))]
-    rows = random.choice(rows, min(len(rows), MOST_POINTS), replace=False)
+    rows = rows[sample_rows(len(rows), MOST_POINTS)]
 
     def places(axis: Axis) -> np.ndarray:
         exact = np.zeros(len(rows)) if axis.position is None else dataset.values[axis.position].take(rows)

@@ -28,7 +28,7 @@ inlined = njit(nogil=True, cache=True, error_model="numpy", _nrt=False, forceinl
 
 
 class Scoring(NamedTuple):
-    criterion: int
+    criterion: int | np.int64
     x_log_x: np.ndarray
     """A table for whole weights; empty where weights are fractions."""
 

@@ -34,6 +34,8 @@ with ui.refusals():
     with st.sidebar:
         source = sources.choose_source(OWN_EXAMPLES.get(page.title, "titanic"))
         st.session_state["workspace"] = source and sidebar.choose_workspace(source)
+        if page.title == "Puzzle":
+            st.caption("The puzzle has its own input. This table is for the other pages.")
     with st.container():
         if source and source.table.questions and page.title != "Data":
             st.warning(" ".join(map(escape, source.table.questions[:2])), icon=":material/help:")

@@ -53,7 +53,7 @@ def _features(source: Source, target: str) -> tuple[str, ...]:
     features = [name for name in columns if name in wanted]
     left_out = {name: why for name, why in table.left_out.items() if name != target and name not in features}
     with st.expander(f"Features: {len(features):,} of {len(columns):,}", key="features-fold"):
-        st.multiselect("Features", columns, **view.control("features", features, then=forget_tree_choices), wrap=True)
+        view.bind(st.multiselect, "Features", "features", features, columns, then=forget_tree_choices, wrap=True)
         for name, why in list(left_out.items())[:12]:
             st.caption(f"{bold(wording.clipped(name, 40))}: {escape(why)}")
     with st.container():
@@ -83,12 +83,15 @@ def _test_rows(source: Source) -> tuple[float, int, str | None]:
         if dates and view.toggle("Test on the latest rows", "latest", then=forget_tree_choices):
             latest_by = view.pick(st.selectbox, "By date", "latest_by", dates, dates[0], then=forget_tree_choices)
         seed = view.read("seed", 0, SEEDS)
-        st.number_input(
+        view.bind(
+            st.number_input,
             "Seed",
+            "seed",
+            seed,
             SEEDS[0],
             SEEDS[-1],
+            then=forget_tree_choices,
             help="The same seed gives the same test rows, generated rows and ensembles.",
-            **view.control("seed", seed, then=forget_tree_choices),
         )
     return percent / 100, seed, latest_by
 

@@ -127,11 +127,15 @@ def choose_source(page_example: str) -> Source | None:
     titles = {key: example.title + " (generated)" * bool(example.generate) for key, example in EXAMPLES.items()}
     if upload or name == view.UPLOAD:
         titles = {view.UPLOAD: f"Yours: {upload.name}" if upload else "Your file"} | titles
-    st.selectbox(
+    view.bind(
+        st.selectbox,
         "Table",
+        view.DATA,
+        name,
         list(titles),
+        then=lambda: view.open_table(view.read(view.DATA, name)),
+        variant=upload and upload.name,
         format_func=titles.__getitem__,
-        **view.control(view.DATA, name, then=lambda: view.open_table(view.read(view.DATA, name))),
     )
     with st.container():
         if name != view.UPLOAD:

@@ -66,14 +66,7 @@ def update_url() -> None:
         st.query_params.from_dict(wanted)
 
 
-def control(
-    name: str, value: Any, *, then: Callable[[], None] | None = None, variant: Hashable = None
-) -> dict[str, Any]:
-    """The arguments that make any widget show `value` and write to this setting.
-
-    `then` runs after each change. The browser knows an option by its label, so a widget whose labels change needs a
-    new `variant` each time.
-    """
+def _tied_to(name: str, value: Any, then: Callable[[], None] | None, variant: Hashable = None) -> dict[str, Any]:
     key = f"setting-{name}" if variant is None else f"setting-{name}-{hash(variant)}"
     if key not in st.session_state or st.session_state[key] != value:
         st.session_state[key] = value
@@ -86,39 +79,51 @@ def control(
     return {"key": key, "on_change": changed}
 
 
-def pick(
+def bind(
     widget: Callable[..., Any],
     label: str,
     name: str,
-    options: Sequence[Value],
-    default: Value,
-    *,
+    value: Any,
+    *args: Any,
     then: Callable[[], None] | None = None,
+    variant: Hashable = None,
     **style: Any,
+) -> Any:
+    """Draw `widget(label, *args, **style)` so that it shows `value` and writes to this setting.
+
+    `then` runs after each change. The browser knows an option by its label, so a widget whose labels change needs a
+    new `variant` each time.
+    """
+    # The value is the default too: a widget that the browser builds late, as in a popover, starts from its default.
+    if widget in (st.selectbox, st.radio):
+        style["index"] = None if value is None else args[0].index(value)
+    else:
+        style["default" if widget in (st.multiselect, st.segmented_control) else "value"] = value
+    return widget(label, *args, **_tied_to(name, value, then, variant), **style)
+
+
+def pick(
+    widget: Callable[..., Any], label: str, name: str, options: Sequence[Value], default: Value, **style: Any
 ) -> Value:
     """A select box, radio, select slider or segmented control (give it `required=True`) for a setting."""
     value = read(name, default, options)
-    widget(label, options, **control(name, value, then=then), **style)
+    bind(widget, label, name, value, options, **style)
     return value
 
 
-def slider(
-    label: str, name: str, steps: range, default: int, *, then: Callable[[], None] | None = None, **style: Any
-) -> int:
+def slider(label: str, name: str, steps: range, default: int, **style: Any) -> int:
     value = read(name, default, steps)
-    st.slider(label, steps[0], steps[-1], step=steps.step, **control(name, value, then=then), **style)
+    bind(st.slider, label, name, value, steps[0], steps[-1], step=steps.step, **style)
     return value
 
 
-def toggle(
-    label: str, name: str, default: bool = False, *, then: Callable[[], None] | None = None, **style: Any
-) -> bool:
+def toggle(label: str, name: str, default: bool = False, **style: Any) -> bool:
     value = read(name, default)
-    st.toggle(label, **control(name, value, then=then), **style)
+    bind(st.toggle, label, name, value, **style)
     return value
 
 
-def tabs(name: str, labels: list[str], *, then: Callable[[], None] | None = None) -> tuple[str, DeltaGenerator]:
+def tabs(name: str, labels: list[str], then: Callable[[], None] | None = None) -> tuple[str, DeltaGenerator]:
     """The open tab's label and container. Draw only that one."""
     label = read(name, labels[0], labels)
-    return label, st.tabs(labels, **control(name, label, then=then))[labels.index(label)]
+    return label, st.tabs(labels, **_tied_to(name, label, then))[labels.index(label)]

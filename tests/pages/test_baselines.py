@@ -23,7 +23,7 @@ def click(app, label):
 
 
 def open_tab(app, name):
-    app.session_state["baselines-tab"] = name
+    app.session_state["view"]["baselines_tab"] = name
     return checked(app)
 
 

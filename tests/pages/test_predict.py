@@ -10,7 +10,7 @@ TABS = ["Score a file", "Rules", "Take it home", "Open a saved tree"]
 
 
 def on_tab(app, tab):
-    app.session_state["predict-tab"] = tab
+    app.session_state["view"]["predict_tab"] = tab
     return checked(app)
 
 

@@ -158,7 +158,7 @@ def _detector(space: Workspace, has_classes: bool) -> tuple[str, str, int]:
             st.selectbox, "From", "reference", references, usual, format_func=_REFERENCES.get, help=explained, **style
         )
     elif method in NEIGHBOUR_METHODS:
-        st.number_input("Neighbours (k)", 1, 100, width=172, **view.control("k", k, then=forget_own_cut))
+        view.bind(st.number_input, "Neighbours (k)", "k", k, 1, 100, then=forget_own_cut, width=172)
     return method, reference, k
 
 
@@ -169,9 +169,6 @@ def choose(space: Workspace) -> Choices:
     has_classes = space.task == "classification" and view.read("truth", "") != space.target
     with first:
         method, reference, k = _detector(space, has_classes)
-    # A closed popover's widgets are not in the browser. Unless set anew on each run, they open at their defaults.
-    for name in "truth", "mark", "score_target", "scale":
-        st.session_state.pop(f"setting-{name}", None)
     with more:
         truth = _truth(space)
         columns = set(space.features)

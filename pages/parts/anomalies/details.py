@@ -29,7 +29,7 @@ def _why(choices: Choices, study: Study, threshold: Threshold) -> None:
     score = study.scoring.scores[row]
     left, right = st.columns([1, 4], gap="medium")
     with left:
-        st.number_input("Row", 1, rows, help="Counted from 1, without the header.", **view.control("odd_row", row + 1))
+        view.bind(st.number_input, "Row", "odd_row", row + 1, 1, rows, help="Counted from 1, without the header.")
         st.markdown(
             f"Score **{wording.rounded(score)}**, rank **{study.ranking.count_above(score) + 1:,}** of {rows:,}: "
             f"{'flagged' if score > threshold.cut else 'not flagged'}."

@@ -55,13 +55,16 @@ def _table(study: Study, thresholds: list[Threshold], current: Threshold) -> Non
     shown = current.mark if current.mark in lines else None
     with st.container(key="thresholds", gap=None):
         st.markdown("**Thresholds side by side**", help=_TABLE_HELP)
-        st.radio(
+        view.bind(
+            st.radio,
             heading,
+            "rule",
+            shown,
             list(lines),
-            index=None,
+            then=picked,
+            variant=tuple(lines.values()),
             format_func=lines.__getitem__,
             width="stretch",
-            **view.control("rule", shown, then=picked, variant=tuple(lines.values())),
         )
 
 
@@ -85,22 +88,27 @@ def choose_threshold(study: Study) -> tuple[Threshold, list[Threshold]]:
     slid = study.ranking.stops[view.read("percentile", 90, SLIDER_STOPS)]
     current = next((threshold for threshold in thresholds if threshold.mark == rule), slid)
     with st.container(key="percentile"):
-        st.select_slider(
+        view.bind(
+            st.select_slider,
             "Percentile",
+            "percentile",
+            study.ranking.nearest_stop(current),
             SLIDER_STOPS,
+            then=lambda: view.forget("rule"),
             format_func=ordinal,
             help="The 90th percentile is the score that 90% of rows do not exceed. 80 to 90 is the usual choice.",
-            **view.control("percentile", study.ranking.nearest_stop(current), then=lambda: view.forget("rule")),
         )
     _table(study, thresholds, current)
-    st.number_input(
+    view.bind(
+        st.number_input,
         "Your own value",
-        value=None,
+        "own",
+        own,
+        then=lambda: view.write("rule", OWN_MARK),
         step=0.1,
         format="%g",
         placeholder="Your own value: type a score to cut at",
         label_visibility="collapsed",
-        **view.control("own", own, then=lambda: view.write("rule", OWN_MARK)),
     )
     st.caption(_note(study, current))
     return current, thresholds

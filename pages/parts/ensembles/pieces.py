@@ -54,7 +54,7 @@ def choose_row(problem: Problem, usual: int) -> Row:
     number = view.read("voted_row", usual + 1, numbers)
     row = row_at(problem, number - 1)
     with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
-        st.number_input("Row of the table", 1, numbers[-1], width=150, **view.control("voted_row", number))
+        view.bind(st.number_input, "Row of the table", "voted_row", number, 1, numbers[-1], width=150)
         st.caption(escape(row_text(problem, row)), width="stretch")
     return row
 

@@ -46,11 +46,14 @@ def _cut(focus: Focus, column: int, curve: GainCurve) -> None:
         st.caption(f"Every cut is tried: {curve.cuts_tried:,} here{shown}. Hover or click to compare them.")
     with right:
         if len(positions) > 1:
-            st.select_slider(
+            view.bind(
+                st.select_slider,
                 "Cut",
+                "cut",
+                position,
                 positions,
+                variant=key,
                 format_func=lambda at: value_text(described, curve.thresholds[at]),
-                **view.control("cut", position, variant=key),
             )
         _outcome(focus, curve.sums[position], ForcedSplit(column, float(curve.thresholds[position])))
     _terms(focus, curve.sums[position])
@@ -97,8 +100,18 @@ def other_cuts(focus: Focus) -> None:
         return f"{tree.schema.columns[at].name}  ({score_name(tree.settings)} {amount_text(tree.settings, able[at])})"
 
     with st.container(horizontal=True, vertical_alignment="center"):
-        control = view.control("column", column, then=lambda: view.forget("cut"), variant=(focus.grown.key, focus.node))
-        st.selectbox("Column", list(able), format_func=named, label_visibility="collapsed", width=320, **control)
+        view.bind(
+            st.selectbox,
+            "Column",
+            "column",
+            column,
+            list(able),
+            then=lambda: view.forget("cut"),
+            variant=(focus.grown.key, focus.node),
+            format_func=named,
+            label_visibility="collapsed",
+            width=320,
+        )
         st.caption(focus.place_text)
     if curve := focus.curve(column):
         _cut(focus, column, curve)

@@ -42,7 +42,7 @@ def depth_slider(tree: Tree) -> None:
 
     low, high = current_tree.DEPTHS[0], current_tree.DEPTHS[-1]
     depth = tree.settings.max_depth or min(max(tree.depth, low), high)
-    st.slider("Depth", low, high, **view.control("depth", depth, then=limit_depth))
+    view.bind(st.slider, "Depth", "depth", depth, low, high, then=limit_depth)
 
 
 def other_settings(tree: Tree) -> None:

@@ -24,12 +24,15 @@ def prune(focus: Focus) -> None:
     position = pruning_position(whole)
     stops = len(path.leaves) - np.geomspace(1, len(path.leaves), _MOST_STOPS).round().astype(int)
     st.caption("Pruning takes back the splits that gained least for the leaves that they added.")
-    st.select_slider(
+    view.bind(
+        st.select_slider,
         "Leaves",
+        "prune",
+        int(path.leaves[position]),
         np.unique(path.leaves[[*stops, position]]).tolist(),
+        then=st.rerun,
         format_func="{:,}".format,
         help=f"The cost-complexity path. Here a leaf must pay for itself with α = {path.alphas[position]:.3g}.",
-        **view.control("prune", int(path.leaves[position]), then=st.rerun),
     )
     asked = st.button("Pick by cross-validation", icon=":material/auto_awesome:", width="stretch")
     if not (asked or is_cached("cross-validation", whole.key)):

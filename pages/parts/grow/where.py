@@ -22,9 +22,9 @@ def _axes(focus: Focus, used: list[int]) -> tuple[int, int | None]:
     others = [column for column in range(len(names)) if column != x]
     y = view.read("y", regions.partner_column(tree, x), others)
     with st.container(horizontal=True):
-        st.selectbox("Across", range(len(names)), format_func=names.__getitem__, width=240, **view.control("x", x))
+        view.bind(st.selectbox, "Across", "x", x, range(len(names)), format_func=names.__getitem__, width=240)
         if others:
-            st.selectbox("Up", others, format_func=names.__getitem__, width=240, **view.control("y", y, variant=x))
+            view.bind(st.selectbox, "Up", "y", y, others, variant=x, format_func=names.__getitem__, width=240)
     return x, y
 
 

@@ -77,8 +77,17 @@ def draw(model: Model) -> None:
         numbers = range(1, len(rows.truth) + 1 if rows else 2)
         number = view.read("row", 1, numbers)
         if way != _TYPED:
-            control = view.control("row", number, then=typing_in.start_afresh)
-            st.number_input("Row number", 1, numbers[-1], width=130, label_visibility="collapsed", **control)
+            view.bind(
+                st.number_input,
+                "Row number",
+                "row",
+                number,
+                1,
+                numbers[-1],
+                then=typing_in.start_afresh,
+                width=130,
+                label_visibility="collapsed",
+            )
     with st.container():
         if model.problem:
             workspace.model_notices()
