@@ -10,7 +10,7 @@ from core.data.schema import Column, Schema
 from core.tree.explain import gain_curve
 from core.tree.grower import grow
 from core.tree.history import error_by_step
-from core.tree.settings import TreeSettings
+from core.tree.settings import ForcedSplit, TreeSettings
 
 
 @cache
@@ -22,7 +22,8 @@ def kernels_loaded() -> threading.Event:
         try:
             schema = Schema((Column("x", "number"),), "y", "classification", (0, 1))
             dataset = Dataset(schema, np.array([[0.0, 1.0, 2.0]]), np.array([0, 1, 0], np.uint16))
-            error_by_step(grow(dataset, TreeSettings()), dataset)
+            # A forced split takes the steps one by one, as a large table does.
+            error_by_step(grow(dataset, TreeSettings(), forced={(): ForcedSplit(0)}), dataset)
             gain_curve(dataset, TreeSettings(), np.arange(2), 0)
         finally:
             loaded.set()

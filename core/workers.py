@@ -35,13 +35,18 @@ def part_of(progress: Progress, part: int, parts: int) -> Progress:
     return lambda share: progress((part + share) / parts)
 
 
+def threads_at_hand() -> int:
+    """Inside a pool task there is only its own thread: no task waits on the pool."""
+    return 1 if getattr(_this_thread, "in_pool", False) else THREADS
+
+
 def in_parallel(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
     """Yield `work(item)` for each item, in order.
 
     Only a few tasks are queued at a time, so visitors take turns on the pool and an abandoned loop leaves little
-    behind. Inside a pool task the work runs in place: no task waits on the pool.
+    behind.
     """
-    if getattr(_this_thread, "in_pool", False):
+    if threads_at_hand() == 1:
         yield from map(work, items)
         return
     queued: deque[Future[Result]] = deque()
@@ -64,7 +69,7 @@ def share_out(work: Callable[[Item], Result], items: Iterable[Item], *, worthwhi
     visitor's forest.
     """
     waiting = deque(enumerate(items))
-    if len(waiting) < 2 or not worthwhile or getattr(_this_thread, "in_pool", False):
+    if len(waiting) < 2 or not worthwhile or threads_at_hand() == 1:
         return [work(item) for _, item in waiting]
     results: dict[int, Result] = {}
 

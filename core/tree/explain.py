@@ -98,8 +98,7 @@ def _frontier_of(dataset: Dataset, settings: TreeSettings, rows: np.ndarray) -> 
 def best_by_column(dataset: Dataset, settings: TreeSettings, rows: np.ndarray) -> list[ColumnBest]:
     """Every column's best split of `rows`, best first; tied columns keep their order."""
     frontier = _frontier_of(dataset, settings, rows)
-    scores = frontier.unscored()
-    frontier.score(scores)
+    scores = frontier.score()
     root, bests = frontier.deepest.copy(), []
     for column, score in enumerate(scores[:, 0]):
         alone = np.full_like(scores, search.NO_SPLIT)

@@ -11,32 +11,34 @@ from core.tree.settings import ForcedSplit, ForcedSplits, NodePath
 class Forcing:
     """Follows the paths that lead to forced splits. A forced split may stand below the depth limit."""
 
-    def __init__(self, forced: ForcedSplits) -> None:
-        self._forced = forced
+    def __init__(self, frontier: Frontier, forced: ForcedSplits) -> None:
+        self._frontier, self._forced = frontier, forced
         self._on_the_way = {path[:length] for path in forced for length in range(len(path) + 1)}
         self._paths: dict[int, NodePath] = {0: ()} if forced else {}
 
     def is_pending(self) -> bool:
         return bool(self._paths)
 
-    def narrow(self, frontier: Frontier, scores: np.ndarray) -> None:
+    def narrow(self, untried: np.ndarray) -> None:
         """Search a forced node in its column alone, or not at all if its whole split is given."""
         for index, choice in self._choices():
-            scores[:, index - frontier.first] = search.NO_SPLIT
+            columns = untried[:, index - self._frontier.first]
+            columns[:] = False
             if choice.column is not None and choice.threshold is None and choice.left_levels is None:
-                scores[choice.column, index - frontier.first] = np.nan
+                columns[choice.column] = True
 
-    def impose(self, frontier: Frontier) -> None:
+    def impose(self) -> None:
         for index, choice in self._choices():
-            frontier.nodes[index]["forced"] = True
+            self._frontier.nodes[index]["forced"] = True
             if choice.threshold is not None or choice.left_levels is not None:
-                _impose(frontier, index, choice)
+                _impose(self._frontier, index, choice)
 
-    def follow(self, frontier: Frontier) -> None:
+    def follow(self) -> None:
+        nodes = self._frontier.nodes
         self._paths = {
-            int(frontier.nodes[index]["first_child"]) + branch: (*path, branch)
+            int(nodes[index]["first_child"]) + branch: (*path, branch)
             for index, path in self._paths.items()
-            for branch in range(frontier.nodes[index]["children"])
+            for branch in range(nodes[index]["children"])
             if (*path, branch) in self._on_the_way
         }
 
@@ -62,7 +64,6 @@ def _impose(frontier: Frontier, index: int, choice: ForcedSplit) -> None:
         node["kind"], node["threshold"] = THRESHOLD, choice.threshold
         return
     levels = np.unique(x[~blank])
-    frontier.reserve_routes(len(levels))
     node["kind"], node["route_start"], node["route_count"] = SUBSET, frontier.routes_used, len(levels)
     routes = np.column_stack([levels, ~np.isin(levels, list(choice.left_levels))])
     frontier.routes[frontier.routes_used : frontier.routes_used + len(levels)] = routes

@@ -18,7 +18,7 @@ def class_impurity(counts: np.ndarray, whole: float, gini: bool) -> float:
 
 
 @kernel
-def summarise_classes(
+def _summarise_classes(
     nodes: np.ndarray, sums: np.ndarray, members: np.ndarray, labels: np.ndarray, weights: np.ndarray, gini: bool
 ) -> None:
     for index in range(len(nodes)):
@@ -33,7 +33,7 @@ def summarise_classes(
 
 
 @kernel
-def summarise_numbers(
+def _summarise_numbers(
     nodes: np.ndarray, sums: np.ndarray, members: np.ndarray, y: np.ndarray, weights: np.ndarray, amounts: np.ndarray
 ) -> None:
     """Also centre each row's target on its node's mean, in `amounts`, so that a large offset costs no precision."""
@@ -54,3 +54,27 @@ def summarise_numbers(
             squares += amounts[row] * distance
         sums[index, 0] = residue
         node.weight, node.mean, node.impurity, node.splittable = whole, origin + shift, squares / whole, squares > 0
+
+
+@kernel
+def summarise(
+    nodes: np.ndarray,
+    sums: np.ndarray,
+    members: np.ndarray,
+    labels: np.ndarray,
+    numbers: np.ndarray,
+    weights: np.ndarray,
+    amounts: np.ndarray,
+    gini: bool,
+    max_depth: int,
+) -> int:
+    """Sum up new nodes, by `numbers` if there are any. Return how many rows are in those that may be split."""
+    if len(numbers):
+        _summarise_numbers(nodes, sums, members, numbers, weights, amounts)
+    else:
+        _summarise_classes(nodes, sums, members, labels, weights, gini)
+    open_rows = 0
+    for index in range(len(nodes)):
+        nodes[index].splittable &= nodes[index].depth < max_depth
+        open_rows += nodes[index].rows * nodes[index].splittable
+    return open_rows

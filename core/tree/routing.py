@@ -128,8 +128,8 @@ def make_children(
     members: np.ndarray,
     sides: np.ndarray,
     spare: np.ndarray,
-) -> None:
-    """Apply the splits of `nodes[first:count]`, and append their children."""
+) -> int:
+    """Apply the splits of `nodes[first:count]`, and append their children. Return the new count."""
     next_child = count
     for index in range(first, count):
         node = nodes[index]
@@ -152,6 +152,7 @@ def make_children(
             child.parent, child.depth, child.start, child.rows = index, node.depth + 1, start, sizes[branch]
             start += child.rows
         _partition(members, members, nodes, node, sides, spare)
+    return next_child
 
 
 @kernel

@@ -30,7 +30,9 @@ pages = {
 page = st.navigation(list(pages.values()), position="top")
 st.set_page_config(page_title=f"{page.title} · Splitscope")
 
-with ui.refusals():
+
+# A function, because the last script to run keeps its globals, and they would keep a departed visitor's table.
+def draw_page() -> None:
     with st.sidebar:
         source = sources.choose_source(OWN_EXAMPLES.get(page.title, "titanic"))
         st.session_state["workspace"] = source and sidebar.choose_workspace(source)
@@ -52,4 +54,8 @@ with ui.refusals():
             icon=":material/upload_file:",
         )
         ui.offer_example("titanic", "Open a sample instead")
+
+
+with ui.refusals():
+    draw_page()
 view.update_url()

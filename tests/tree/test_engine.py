@@ -10,6 +10,7 @@ from core.tree.grower import grow
 from core.tree.nodes import LEAF, SUBSET
 from core.tree.rules import branch_conditions, leaf_rules, rule_text
 from core.tree.settings import ForcedSplit, TreeSettings
+from core.workers import in_parallel
 from tests.tree import twin
 from tests.tree.tables import random_table
 
@@ -204,7 +205,7 @@ def test_growth_stops_when_progress_raises():
             raise TimeoutError
 
     with pytest.raises(TimeoutError):
-        grow(build_dataset([[1], [2], [3]], list("aba")), TreeSettings(), progress=cancel)
+        grow(build_dataset(np.arange(5000)[:, None], np.arange(5000) % 2), TreeSettings(), progress=cancel)
 
 
 def test_odd_targets_give_a_result():
@@ -238,3 +239,12 @@ def test_prediction_names_a_missing_or_changed_column():
         tree.predict(pd.DataFrame({"z": [1]}))
     with pytest.raises(InputError, match="held numbers"):
         tree.predict(pd.DataFrame({"x": ["tall"]}))
+
+
+@pytest.mark.parametrize("max_features", [None, 2])
+def test_a_tree_is_the_same_on_shared_threads_and_inside_a_pool_task(max_features):
+    random = np.random.default_rng(0)
+    X = pd.DataFrame(random.normal(size=(30_000, 5)).round(2)).assign(k=random.choice(list("pqrs"), 30_000))
+    dataset = build_dataset(X, (X[0] + random.normal(size=len(X))).round().clip(-1, 1))
+    (alone,) = in_parallel(lambda seed: grow(dataset, TreeSettings(), max_features=max_features, seed=seed), [5])
+    assert grow(dataset, TreeSettings(), max_features=max_features, seed=5).steps == alone.steps

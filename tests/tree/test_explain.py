@@ -103,3 +103,8 @@ def test_forced_splits_survive_a_link_and_bad_entries_do_not():
         from_lists([[[], 2, None], [[], 1, 2.5], [[], 0, [0]], [[[]], None, None], [[], True, None], 7], schema) == {}
     )
     assert taken_over(forced, (0,), ForcedSplit(0)) == {(): forced[()], (0,): ForcedSplit(0)}
+
+
+def test_a_numeric_target_is_explained_by_variance_whatever_the_settings_say():
+    dataset = build_dataset([[1], [2]], [-5e8, 5e8], "regression")
+    assert explain.best_by_column(dataset, TreeSettings("entropy"), np.arange(2))[0].score == pytest.approx(25e16)
