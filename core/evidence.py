@@ -52,11 +52,12 @@ def mean_error(total_loss: np.ndarray | float, rows: int, regression: bool) -> n
 
 
 def estimate(row_losses: np.ndarray, regression: bool) -> Estimate:
-    """Wilson's interval for an error rate; for an RMSE, the root of the normal interval of the mean squared error."""
+    """Wilson's interval for an error rate. An RMSE's is normal on a log scale, since squared errors are skewed."""
     rows, mean = len(row_losses), float(row_losses.mean())
     if regression:
-        reach = _Z * float(row_losses.std()) / math.sqrt(max(rows - 1, 1))
-        return Estimate(math.sqrt(mean), math.sqrt(max(mean - reach, 0.0)), math.sqrt(mean + reach), rows, True)
+        spread = float((row_losses / mean).std()) / math.sqrt(max(rows - 1, 1)) if mean else 0.0
+        rmse, factor = math.sqrt(mean), math.exp(_Z * spread / 2)
+        return Estimate(rmse, rmse / factor, rmse * factor, rows, True)
     pull = _Z**2 / rows
     centre = (mean + pull / 2) / (1 + pull)
     reach = math.sqrt(pull * mean * (1 - mean) + pull**2 / 4) / (1 + pull)

@@ -1,9 +1,12 @@
 """Numbers and lists as the pages say them."""
 
+import unicodedata
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+
+_RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 def count(amount: float, noun: str, plural: str | None = None) -> str:
@@ -26,6 +29,19 @@ def rounded(value: float) -> str:
     return f"{value:,.0f}" if abs(value) >= 1000 else f"{value + 0.0:.4g}"
 
 
+def short(value: float) -> str:
+    """As `rounded`, but from a million up as a power of ten, which fits a node: "6.31×10⁹"."""
+    if abs(value) < 1e6:
+        return rounded(value)
+    digits, power = f"{value:.2e}".split("e+")
+    return f"{digits}×10{str(int(power)).translate(_RAISED)}"
+
+
+def share_of(share: float, name: str) -> str:
+    """A class's share: "38% died". A name that could run on from the number is quoted: "38% “1”"."""
+    return f"{percent(share, 0)} {name if name[:1].isalpha() else f'“{name}”'}"
+
+
 def exact(value: float) -> str:
     """The shortest text that reads back as the same float."""
     return repr(float(value)).removesuffix(".0")
@@ -41,8 +57,18 @@ def label(value: Any) -> str:
     return exact(value) if isinstance(value, float) else str(value).removesuffix(" 00:00:00")
 
 
+def width(text: str) -> int:
+    """In characters, of which East Asian ones are twice as wide."""
+    return len(text) if text.isascii() else sum(1 + (unicodedata.east_asian_width(char) in "WF") for char in text)
+
+
 def clipped(text: str, width: int) -> str:
     return text if len(text) <= width else text[: width - 1] + "…"
+
+
+def elided(text: str, width: int) -> str:
+    """Clipped in the middle, since long names often differ only at their ends."""
+    return text if len(text) <= width else f"{text[: width // 2]}…{text[width // 2 + 1 - width :]}"
 
 
 def listing(items: Sequence[str], joiner: str = "and", most: int | None = None) -> str:

@@ -11,6 +11,14 @@ def test_an_error_rates_interval_is_wilsons(wrong, rows):
     assert (found.low, found.high) == pytest.approx(tuple(stats.binomtest(wrong, rows).proportion_ci(method="wilson")))
 
 
+def test_an_rmses_interval_covers_the_truth_and_never_reaches_zero():
+    misses = np.random.default_rng(0).normal(0, 3, (1000, 200))
+    found = [evidence.estimate(row**2, regression=True) for row in misses]
+    assert 0.93 < np.mean([low < 3 < high for _, low, high, *_ in found]) < 0.97
+    one_wild_miss = evidence.estimate(np.array([1e6, *[1.0] * 99]), regression=True)
+    assert one_wild_miss.value / 3 < one_wild_miss.low < one_wild_miss.value
+
+
 def test_paired_tests_match_scipy():
     first, second = np.random.default_rng(0).random((2, 200)) ** [[1], [1.4]]
     assert evidence.paired_p_value(first, second, True) == pytest.approx(stats.ttest_rel(first, second).pvalue)

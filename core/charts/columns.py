@@ -34,7 +34,7 @@ def distribution_chart(spread: Distribution, schema: Schema | None) -> Figure:
     if slots:
         parts["label"] = np.array(slots["classes"], object)[code]
         leaders = zip(spread.counts.max(axis=1) / np.maximum(sizes, 1), spread.counts.argmax(axis=1), strict=True)
-        texts = [f"{wording.percent(share, 0)} {slots['classes'][leader]}" for share, leader in leaders]
+        texts = [wording.share_of(share, slots["classes"][leader]) for share, leader in leaders]
     elif spread.means is not None:
         low, high = np.nanmin(spread.means), np.nanmax(spread.means)
         parts["colour"] = palette.ramp_colours((spread.means[bar] - low) / (high - low or 1))

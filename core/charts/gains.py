@@ -3,7 +3,7 @@
 import altair as alt
 import pandas as pd
 
-from core import palette
+from core import palette, wording
 from core.charts.figure import Figure, blueprint, fill, slot, source
 from core.data.schema import Schema
 from core.tree.explain import ColumnBest
@@ -12,22 +12,27 @@ from core.tree.settings import TreeSettings
 
 ROW_HEIGHT = 21
 MOST_COLUMNS = 60
+_LONGEST_NAME, _LETTER_WIDTH = 19, 6.2
 
 
 @blueprint
 def _gains() -> alt.TopLevelMixin:
-    axis = alt.Axis(labelLimit=96, minExtent=30, ticks=False, domain=False, labelColor=palette.INK, labelFontSize=12)
+    # The names are marks, not an axis, so that they take clicks too.
+    scale = alt.Scale(domain=[0, 1], nice=False, range=[alt.ExprRef("indent"), alt.ExprRef("width - note_width")])
     base = source("gains").encode(
-        y=alt.Y("name:N", sort=alt.EncodingSortField("rank", op="min"), title=None, axis=axis),
-        x=alt.X("share:Q", axis=None, scale=alt.Scale(domain=[0, 1.32], nice=False)),
+        y=alt.Y("rank:O", axis=None),
+        x=alt.X("share:Q", axis=None, scale=scale),
         tooltip=[alt.Tooltip("rule:N", title="Best split"), alt.Tooltip("text:N", title="Score")],
     )
     click = alt.selection_point(name="pick", fields=["column"], toggle=False)
     # A bar the width of the chart takes the click, however short the real one is.
     target = base.mark_bar(opacity=0, cursor="pointer").encode(x=alt.value(0), x2=alt.value("width")).add_params(click)
     bars = base.mark_bar(cornerRadiusEnd=3, height=14).encode(color=alt.Color("colour:N", scale=None))
+    names = base.mark_text(align="right", dx=-6, fontSize=12)
     labels = base.mark_text(align="left", dx=4).encode(text="text:N")
-    return alt.layer(bars, labels, target, height=slot("height"))
+    return alt.layer(
+        bars, names.encode(x=alt.value(alt.expr("indent")), text="name:N"), labels, target, height=slot("height")
+    ).add_params(*(alt.param(name=name, value=slot(name)) for name in ("indent", "note_width")))
 
 
 def gains_chart(schema: Schema, settings: TreeSettings, bests: list[ColumnBest], taken: int | None) -> Figure:
@@ -38,11 +43,14 @@ def gains_chart(schema: Schema, settings: TreeSettings, bests: list[ColumnBest],
         {
             "rank": range(len(shown)),
             "column": [best.column for best in shown],
-            "name": [schema.columns[best.column].name for best in shown],
+            "name": [wording.elided(schema.columns[best.column].name, _LONGEST_NAME) for best in shown],
             "share": [max(best.score, 0.0) / top for best in shown],
             "text": [amount_text(settings, best.score) if best.conditions else "no split" for best in shown],
             "rule": [best.rule for best in shown],
             "colour": [palette.ACCENT if best.column == taken else palette.MUTED for best in shown],
         }
     )
-    return fill(_gains(), gains=frame, height=ROW_HEIGHT * len(shown) + 6)
+    # From the schema alone, so that the browser keeps the chart from node to node.
+    indent = 14 + _LETTER_WIDTH * min(max(wording.width(name) for name in schema.names), _LONGEST_NAME)
+    note_width = 56 if schema.is_regression else 36
+    return fill(_gains(), gains=frame, height=ROW_HEIGHT * len(shown) + 6, indent=indent, note_width=note_width)

@@ -1,7 +1,6 @@
 """Everything that the player shows, as plain data. The player adds no number and no word of its own."""
 
-import unicodedata
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -23,8 +22,8 @@ SCRIPT = "\n".join(
     (_FOLDER / f"{part}.js").read_text(encoding="utf-8") for part in ("layout", "scene", "camera", "picture", "player")
 )
 
-_MOST_CLASSES_IN_LEGEND = 8
 _MOST_STRIPES = 6
+"""With more classes, a node shows its largest ones, and the legend names those of the node in focus."""
 _WORDS = {
     "play": "Play",
     "pause": "Pause",
@@ -45,20 +44,15 @@ _WORDS = {
 _SPEEDS = [{"label": f"{speed:g}×", "milliseconds": 1300 / speed} for speed in (0.5, 1, 2, 5, 20)]
 
 
-def _width(text: str) -> int:
-    """In characters, of which East Asian ones are twice as wide."""
-    return len(text) if text.isascii() else sum(1 + (unicodedata.east_asian_width(char) in "WF") for char in text)
-
-
-def _fitted(text: str, width: int) -> str:
+def _fitted(text: str, width: int, shorten: Callable[[str, int], str] = wording.clipped) -> str:
     length = min(len(text), width)
-    while _width(wording.clipped(text, length)) > width:
+    while wording.width(shorten(text, length)) > width:
         length -= 1
-    return wording.clipped(text, length)
+    return shorten(text, length)
 
 
 def _two_lines(text: str, width: int = 15) -> list[str]:
-    if _width(text) <= width:
+    if wording.width(text) <= width:
         return [text]
     space = text.rfind(" ", 0, width + 1)
     return [_fitted(text[:space], width), _fitted(text[space + 1 :], width)] if space > 2 else [_fitted(text, width)]
@@ -90,6 +84,7 @@ def _faces(tree: Tree, sent: np.ndarray) -> list[dict[str, Any]]:
         if len(shown) < len(present):
             mix.append([palette.MUTED, 1 - sum(shares[code] for code in shown)])
         share = wording.percent(shares[tree.answers[node]], 0)
+        share = f"({share})" if text[-1:].isdigit() else share
         tally = " · ".join(f"{labels[code]}: {wording.rounded(counts[code])}" for code in shown)
         faces.append({"answer": _fitted(text, 12 - len(share) // 2), "share": share, "mix": mix, "tally": tally})
     return faces
@@ -106,9 +101,9 @@ def _legend(tree: Tree) -> list[list[str]]:
     classes = tree.schema.classes
     entries = [
         [colour, _fitted(wording.label(label), 20)]
-        for colour, label in zip(palette.class_colours(_MOST_CLASSES_IN_LEGEND), classes, strict=False)
+        for colour, label in zip(palette.class_colours(len(classes)), classes, strict=True)
     ]
-    return entries + [["transparent", f"and {len(classes) - len(entries)} more"]] * (len(classes) > len(entries))
+    return entries + [[palette.MUTED, "others"]] * (len(classes) > _MOST_STRIPES)
 
 
 def player_data(
@@ -143,7 +138,7 @@ def player_data(
             entry["marked"] = "✎"
         if step_of[node]:
             conditions = branch_conditions(tree, node)
-            entry["question"] = _fitted((questions or {}).get(node, conditions[0].column.name), 22)
+            entry["question"] = _fitted((questions or {}).get(node, conditions[0].column.name), 22, wording.elided)
             entry["folded"] = f"+{splits_below[node, 0]:,.0f}"
             for child, condition in zip(tree.children(node), conditions, strict=True):
                 if child in entries:
@@ -159,6 +154,7 @@ def player_data(
         "waiting": "This node has not split yet, so all of its rows get the same answer.",
         "legendTitle": _fitted(tree.schema.target, 24),
         "legend": _legend(tree),
+        "legendFollows": len(tree.schema.classes) > _MOST_STRIPES,
         "words": _WORDS,
         "speeds": _SPEEDS,
     }

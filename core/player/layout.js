@@ -7,6 +7,8 @@ const MOST_LIT_CARDS = 5;
 const SMALLEST = 0.15;
 const READABLE_ZOOM = 0.72;
 
+const textWidth = (text) => [...text].reduce((width, char) => width + (char > "\u2e7f" ? 12 : 6.6), 0);
+
 function linkNodes(data) {
   const byId = new Map(data.nodes.map((node) => [node.id, { ...node, children: [] }]));
   for (const node of byId.values()) {
@@ -46,7 +48,9 @@ function placeAcross(levels, open, sizes) {
   const offsets = new Map();
   for (const node of levels.flat().reverse()) {
     const size = sizes.get(node);
-    const half = (size * Math.max(CARD.slot, node.question && size > 0.5 ? node.question.length * 6.6 + 34 : 0)) / 2;
+    const asks = node.question && size > 0.5;
+    const half = (size * Math.max(CARD.slot, asks ? textWidth(node.question) + 34 : 0)) / 2;
+    const reach = asks && !open.has(node) ? textWidth(node.question) / 2 + textWidth(node.folded) + 24 : 0;
     const left = [];
     const right = [];
     const children = open.has(node) ? node.children : [];
@@ -62,7 +66,8 @@ function placeAcross(levels, open, sizes) {
     }
     const middle = children.length ? offsets.get(children.at(-1)) / 2 : 0;
     for (const child of children) offsets.set(child, offsets.get(child) - middle);
-    outlines.set(node, { left: [-half, ...left.map((x) => x - middle)], right: [half, ...right.map((x) => x - middle)] });
+    const centred = (edge) => edge.map((x) => x - middle);
+    outlines.set(node, { left: [-half, ...centred(left)], right: [Math.max(half, reach), ...centred(right)] });
   }
   const outline = outlines.get(levels[0][0]);
   return { offsets, left: Math.min(...outline.left), right: Math.max(...outline.right) };
@@ -123,6 +128,7 @@ function layOut(focus, folds, lit, stage) {
     y += largest[depth] * CARD.height + (gaps[depth] ?? 0) * stretch;
   });
   const inset = ((spread - 1) * CARD.slot) / 2;
-  const box = { left: left * spread + inset, right: right * spread - inset, top: top.up ? -34 : -4, bottom: y + 16 };
+  const below = levels.at(-1).some((node) => node.question && sizes.get(node) > 0.5) ? 28 : 16;
+  const box = { left: left * spread + inset, right: right * spread - inset, top: top.up ? -34 : -4, bottom: y + below };
   return { top, open, places, box };
 }

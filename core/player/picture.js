@@ -1,5 +1,6 @@
 // Saves the tree, as it is drawn now, as a file that needs no style sheet.
 
+const NARROWEST_PICTURE = 360;
 const KEPT_STYLES = [
   ...["fill", "fill-opacity", "stroke", "stroke-width", "stroke-opacity", "stroke-dasharray"],
   ...["opacity", "font-family", "font-size", "font-weight", "text-anchor"],
@@ -20,20 +21,22 @@ function flatCopy(original, parent) {
 
 function pictureOf(world, data, surface) {
   const bounds = world.getBBox();
-  const entries = [["none", data.legendTitle], ...data.legend];
-  const widths = entries.map(([, label]) => (label ? textWidth(label) + 30 : 14));
-  const width = Math.ceil(Math.max(bounds.width, widths.reduce((a, b) => a + b)) + 40);
-  const height = Math.ceil(bounds.height + 70);
+  const width = Math.ceil(Math.max(bounds.width, NARROWEST_PICTURE) + 40);
+  let [x, y] = [4, 14];
+  const entries = [["none", data.legendTitle], ...data.legend].map(([fill, label]) => {
+    const room = label ? textWidth(label) + 30 : 14;
+    [x, y] = x + room > width ? [20 + room, y + 18] : [x + room, y];
+    return { fill, label, x: x - room, y };
+  });
+  const height = Math.ceil(bounds.height + y + 56);
   const { color, backgroundColor, fontFamily } = getComputedStyle(surface);
   const picture = svg(null, "svg", { width, height, viewBox: `0 0 ${width} ${height}`, "font-family": fontFamily });
   svg(picture, "rect", { width, height, fill: backgroundColor });
-  let x = 4;
-  entries.forEach(([fill, label], i) => {
-    svg(picture, "rect", { x, y: 14, width: 11, height: 11, rx: 3, fill });
-    svg(picture, "text", { x: x + 16, y: 24, fill: color, "font-size": 12 }, label);
-    x += widths[i];
-  });
-  const tree = svg(picture, "g", { transform: `translate(${(width - bounds.width) / 2 - bounds.x} ${50 - bounds.y})` });
+  for (const { label, ...swatch } of entries) {
+    svg(picture, "rect", { ...swatch, width: 11, height: 11, rx: 3 });
+    svg(picture, "text", { x: swatch.x + 16, y: swatch.y + 10, fill: color, "font-size": 12 }, label);
+  }
+  const tree = svg(picture, "g", { transform: `translate(${(width - bounds.width) / 2 - bounds.x} ${y + 36 - bounds.y})` });
   for (const layer of world.children) flatCopy(layer, tree);
   return { width, height, text: new XMLSerializer().serializeToString(picture) };
 }

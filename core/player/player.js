@@ -32,12 +32,12 @@ class Player {
     this.caption = html(this.surface, "div", "caption", { ariaLive: "polite" });
     this.onKey = (event) => this.press(event);
     window.addEventListener("keydown", this.onKey);
-    this.resizing = new ResizeObserver(([{ contentRect }]) => {
-      this.measure(contentRect);
+    this.resizing = new ResizeObserver(() => {
+      this.measure();
       this.draw(0);
     });
-    this.resizing.observe(this.canvas.parentNode);
-    this.measure(this.canvas.parentNode.getBoundingClientRect());
+    for (const element of [this.canvas.parentNode, this.legend]) this.resizing.observe(element);
+    this.measure();
   }
 
   buildControls({ words, speeds }) {
@@ -72,8 +72,10 @@ class Player {
     for (const format of ["svg", "png"]) button(tools, format, words[format], () => this.save(format));
   }
 
-  measure({ width, height }) {
-    this.stage = { left: 8, top: 34, width: Math.max(width - 16, 100), height: Math.max(height - 36, 100) };
+  measure() {
+    const { width, height } = this.canvas.parentNode.getBoundingClientRect();
+    const top = this.legend.offsetHeight + 8;
+    this.stage = { left: 8, top, width: Math.max(width - 16, 100), height: Math.max(height - top - 2, 100) };
   }
 
   load(data) {
@@ -82,9 +84,13 @@ class Player {
     Object.assign(this.camera, { manual: false, now: null });
     this.scrubber.max = data.steps.length;
     this.playButton.disabled = this.scrubber.disabled = !data.steps.length;
+    if (!data.legendFollows) this.drawLegend(data.legend);
+  }
+
+  drawLegend(entries) {
     this.legend.replaceChildren();
-    html(this.legend, "b", "", { textContent: data.legendTitle });
-    for (const [colour, label] of data.legend) {
+    html(this.legend, "b", "", { textContent: this.data.legendTitle });
+    for (const [colour, label] of entries) {
       const entry = html(this.legend, "span", "");
       html(entry, "i", "").style.background = colour;
       entry.append(label);
@@ -184,6 +190,7 @@ class Player {
     this.previous.ariaDisabled = step === 0;
     this.next.ariaDisabled = step === data.steps.length;
     this.caption.textContent = focus.step > step ? data.waiting : focus.caption;
+    if (data.legendFollows) this.drawLegend(data.legend.filter(([colour]) => focus.mix.some(([fill]) => fill === colour)));
 
     this.layout = layOut(focus, this.folds, this.lit, this.stage);
     if (!camera.manual) camera.frame(this.layout.box, this.stage, this.layout.places.get(focus), leastZoom);

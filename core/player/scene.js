@@ -12,8 +12,6 @@ function svg(parent, tag, attributes = {}, text = null) {
   return element;
 }
 
-const textWidth = (text) => [...text].reduce((width, char) => width + (char > "\u2e7f" ? 12 : 6.6), 0);
-
 function drawCard(layer, node) {
   const { width, height } = CARD;
   const card = svg(layer, "g", { class: "node", "data-node": node.id });
@@ -61,8 +59,11 @@ function drawQuestion(card, node, words) {
   }
   const rest = svg(card, "g", { class: "rest", "data-fold": node.id });
   svg(rest, "title", {}, words.fold);
-  svg(rest, "path", { d: `M0 ${CARD.height + 22}l26 26h-52z` });
-  svg(rest, "text", { y: CARD.height + 45 }, node.folded);
+  // The count stands beside the question, where no other node can be. A chip has only a wedge.
+  const across = textWidth(node.folded) + 10;
+  svg(rest, "path", { d: `M0 ${CARD.height + 4}l26 26h-52z` });
+  svg(rest, "rect", { x: width / 2 + 2, y: CARD.height + 3, width: across, height: 19, rx: 9.5 });
+  svg(rest, "text", { x: width / 2 + 2 + across / 2, y: CARD.height + 16.5 }, node.folded);
 }
 
 // A branch is a band as wide as its rows, striped by class.

@@ -106,7 +106,7 @@ class Frontier:
         self.nodes, self.sums = np.zeros(room, NODE), np.zeros((room, width))
         self.routes, self.routes_used = np.zeros((min(room * levels, 4096), 2), np.int32), 0
         self.nodes[0]["parent"], self.nodes[0]["rows"] = -1, len(members)
-        self.first, self.count = 0, 1
+        self.first, self.count, self._open_rows = 0, 1, 0
         self._summarise()
 
     @property

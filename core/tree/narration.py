@@ -22,7 +22,7 @@ def score_name(settings: TreeSettings) -> str:
 
 def amount_text(settings: TreeSettings, value: float) -> str:
     """An impurity or a gain."""
-    return wording.rounded(value) if settings.criterion == "variance" else f"{value + 0.0:.3f}"
+    return wording.short(value) if settings.criterion == "variance" else f"{value + 0.0:.3f}"
 
 
 def impurity_text(settings: TreeSettings, value: float) -> str:

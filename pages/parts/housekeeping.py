@@ -8,6 +8,7 @@ from typing import Any
 
 import pyarrow as pa
 from streamlit.runtime import Runtime
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.runtime.state import SessionState
 
 _SECONDS_BETWEEN_ROUNDS = 1
@@ -29,6 +30,12 @@ async def tidy_up_after_visitors() -> None:
         before, known = known, set(departed)
         if before != known:
             _return_memory()
+
+
+def drop_uploaded_copy(file_id: str) -> None:
+    """Streamlit would keep a file whose uploader is gone until its visitor leaves."""
+    context: Any = get_script_run_ctx()
+    context.uploaded_file_mgr.remove_file(context.session_id, file_id)
 
 
 def _return_memory() -> None:

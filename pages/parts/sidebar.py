@@ -27,12 +27,13 @@ def _target(source: Source) -> tuple[str, Task]:
         then=lambda: choose_target(view.read("target", guess)),
         help="The column to predict.",
     )
-    is_numeric = frame[target].dtype.kind in "iuf"
+    if frame[target].dtype.kind not in "iuf":
+        return target, "classification"
     task = view.pick(
         st.segmented_control,
         "Predict it as",
         "task",
-        list(_TASKS) if is_numeric else list(_TASKS)[:1],
+        list(_TASKS),
         cached("task", (source.key, target), lambda: guess_task(frame[target])),
         then=forget_tree_choices,
         format_func=lambda task: f"{_TASKS[task]} (regression)" if task == "regression" else _TASKS[task],
@@ -97,5 +98,6 @@ def _test_rows(source: Source) -> tuple[float, int, str | None]:
 
 
 def choose_workspace(source: Source) -> Workspace:
-    target, task = _target(source)
+    with st.container():
+        target, task = _target(source)
     return Workspace(source, target, task, _features(source, target), *_test_rows(source))

@@ -2,7 +2,7 @@
 
 import hashlib
 from dataclasses import dataclass, replace
-from typing import get_args
+from typing import Any, get_args
 
 import streamlit as st
 
@@ -11,12 +11,13 @@ from core.data.examples import EXAMPLES, Example
 from core.data.reading import read_table
 from core.data.table import Kind, ReadOptions, Table
 from core.errors import InputError
-from pages.parts import ui, view
+from pages.parts import housekeeping, ui, view
 from pages.parts.cache import cached, keep_only
 from pages.parts.text import escape
 from pages.parts.workspace import Source, forget_tree_choices
 
 SEEDS = range(10_000)
+_CLOSED = {"pasting": False}
 
 
 @dataclass(frozen=True)
@@ -67,24 +68,32 @@ def _accept(name: str, content: bytes) -> None:
         return
     st.session_state["upload"] = upload
     st.session_state.pop("refusal", None)
-    view.open_table(view.UPLOAD)
+    view.open_table(view.UPLOAD, afresh=True)
+
+
+def _remove_upload() -> None:
+    del st.session_state["upload"]
+    view.open_table(next(iter(EXAMPLES)), afresh=True)
 
 
 def _uploader() -> None:
-    file = st.file_uploader("Upload a CSV, Excel or Parquet file", key="file")
-    if (file and file.file_id) != st.session_state.get("file_id"):
-        if file:
+    # Each file gets a new, empty uploader. A kept one could not tell a file's removal from its replacement.
+    turn = st.session_state.get("files taken", 0)
+    with st.container():
+        if file := st.session_state.get(f"file-{turn}"):
             _accept(file.name, file.getvalue())
-        else:
-            st.session_state.pop("refusal", None)
-        st.session_state["file_id"] = file and file.file_id
-    with st.popover("Paste a table", type="tertiary", icon=":material/content_paste:"), st.form("paste", border=False):
+            st.session_state["files taken"] = turn = turn + 1
+            housekeeping.drop_uploaded_copy(file.file_id)
+    st.file_uploader("Upload a CSV, Excel or Parquet file", key=f"file-{turn}")
+    style: dict[str, Any] = {"type": "tertiary", "icon": ":material/content_paste:"}
+    with st.popover("Paste a table", key="pasting", on_change="rerun", **style), st.form("paste", border=False):
         text = st.text_area("Cells copied from a spreadsheet, or CSV text", height=180, width=420)
-        if st.form_submit_button("Use this table", type="primary"):
+        if st.form_submit_button("Use this table", type="primary", on_click=st.session_state.update, kwargs=_CLOSED):
             _accept("Pasted table", text.encode())
     with st.container():
         if refusal := st.session_state.get("refusal"):
             st.error(escape(refusal))
+            st.button("Dismiss", on_click=st.session_state.pop, args=("refusal", None), type="tertiary")
 
 
 @st.cache_resource(show_spinner=False)
@@ -143,7 +152,9 @@ def choose_source(page_example: str) -> Source | None:
         elif upload:
             source = Source(name, upload.name, upload.key, upload.table(), None, {})
             rows, columns = source.table.frame.shape
-            st.caption(f"{wording.count(rows, 'row')}, {wording.count(columns, 'column')}")
+            with st.container(horizontal=True, vertical_alignment="center"):
+                st.caption(f"{wording.count(rows, 'row')}, {wording.count(columns, 'column')}")
+                st.button("Remove", on_click=_remove_upload, type="tertiary", icon=":material/close:")
         else:
             return None
     if st.session_state.get("source_key") != source.key:

@@ -4,7 +4,7 @@ A setting is in the URL only once it has been changed. With an upload, the URL s
 """
 
 import json
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from typing import Any, TypeVar
 
 import streamlit as st
@@ -13,6 +13,8 @@ from streamlit.delta_generator import DeltaGenerator
 Value = TypeVar("Value")
 
 DATA, UPLOAD = "data", "upload"
+UNDOS = "undos"
+"""Where the snapshots before each act of steering are kept."""
 
 
 def _settings() -> dict[str, str]:
@@ -50,9 +52,26 @@ def forget(*names: str) -> None:
         _settings().pop(name, None)
 
 
-def open_table(name: str) -> None:
-    """Turn to an example or to the upload, with every other setting back at its default."""
-    st.session_state["view"] = {DATA: name}
+def snapshot(*names: str) -> dict[str, str | None]:
+    """These settings as they are now, for `restore`."""
+    return {name: _settings().get(name) for name in names}
+
+
+def restore(settings: Mapping[str, str | None]) -> None:
+    forget(*settings)
+    _settings().update({name: text for name, text in settings.items() if text is not None})
+
+
+def open_table(name: str, *, afresh: bool = False) -> None:
+    """Turn to another table. An example opens with its defaults, and the upload as it was left, unless `afresh`."""
+    if st.session_state.get("table_in_view") == UPLOAD:
+        st.session_state["upload's view"] = _settings()
+    if afresh:
+        st.session_state["upload's view"] = {}
+    kept = st.session_state.get("upload's view", {}) if name == UPLOAD else {}
+    st.session_state["view"] = kept | {DATA: name}
+    st.session_state["tables opened"] = st.session_state.get("tables opened", 0) + 1
+    st.session_state.pop(UNDOS, None)
 
 
 def table_name(default: str, names: Sequence[str]) -> str:
@@ -68,10 +87,16 @@ def update_url() -> None:
 
 def _tied_to(name: str, value: Any, then: Callable[[], None] | None, variant: Hashable = None) -> dict[str, Any]:
     key = f"setting-{name}" if variant is None else f"setting-{name}-{hash(variant)}"
+    # Until the browser has drawn a new table's page, it reports the last table's values. They must not count.
+    opened = st.session_state.get("tables opened")
+    if opened and name != DATA:
+        key += f"@{opened}"
     if key not in st.session_state or st.session_state[key] != value:
         st.session_state[key] = value
 
     def changed() -> None:
+        if opened != st.session_state.get("tables opened"):
+            return
         write(name, st.session_state[key])
         if then:
             then()

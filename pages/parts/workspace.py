@@ -70,10 +70,18 @@ def current() -> Workspace:
     return st.session_state["workspace"]
 
 
-def forget_tree_choices() -> None:
+def forget_node_choices() -> None:
     """Steering, pruning and the player's place belong to one tree's nodes."""
-    view.forget("steer", "prune", "step", "node", "column", "cut", "x", "y")
-    st.session_state.pop("steer_history", None)
+    view.forget("steer", "prune", "step", "node", "column", "cut")
+
+
+def forget_tree_choices() -> None:
+    """For a change of the rows or columns, to which no earlier choice in the tree applies."""
+    if view.read("steer", []):
+        st.toast("The rows or columns changed, so the tree is no longer steered.", icon=":material/info:")
+    forget_node_choices()
+    view.forget("x", "y")
+    st.session_state.pop(view.UNDOS, None)
 
 
 def choose_features(features: list[str]) -> None:
@@ -83,9 +91,9 @@ def choose_features(features: list[str]) -> None:
 
 
 def choose_target(target: str) -> None:
-    """For a callback. The task and the features go back to their defaults for it."""
+    """For a callback. The task goes back to its default for it."""
     view.write("target", target)
-    view.forget("task", "features")
+    view.forget("task")
     forget_tree_choices()
 
 

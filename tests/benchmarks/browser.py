@@ -125,10 +125,10 @@ def _adult(browser, url, path):
         track = page.get_by_role("group", name="Depth", exact=True)
         box, thumb = track.bounding_box(), track.get_by_role("slider").locator("..").bounding_box()
         start = time.perf_counter()
-        page.mouse.click(box["x"] + box["width"] * 5 / 11, thumb["y"] + thumb["height"] / 2)
+        page.mouse.click(box["x"] + box["width"] * 5 / 12, thumb["y"] + thumb["height"] / 2)
         page.wait_for_selector(".status:not(:text-is('Split 1 of 7'))")
         taken += time.perf_counter() - start
-        assert track.get_by_role("slider").input_value() == "6"
+        assert track.get_by_role("slider").get_attribute("aria-valuetext") == "6"
         visitor.close()
         return taken
 

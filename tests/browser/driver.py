@@ -129,4 +129,4 @@ class Visitor:
         self.context.close()
         hosts = {urlsplit(url).netloc for url in self.requests if url.startswith(("http", "ws"))}
         assert hosts <= {urlsplit(self.url).netloc}
-        assert self.faults == []
+        assert not self.faults, self.faults

@@ -56,9 +56,8 @@ def test_each_page_opens_from_a_cold_link(visitor, path):
 def test_steer_undo_prune_score_and_take_home(visitor, browser, tmp_path):
     page = visitor.open("?side=Steer")
     finding = page.locator(".st-key-finding")
-    page.locator(".st-key-side svg.marks text", has_text="fare").scroll_into_view_if_needed()
     box = page.locator(".st-key-side svg.marks text", has_text="fare").bounding_box()
-    page.mouse.click(box["x"] + box["width"] + 30, box["y"] + box["height"] / 2)
+    page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
     expect(finding).to_contain_text("asks about fare first")
     expect(page.locator("[data-node='0'] .mark")).to_be_visible()
     expect(page.get_by_role("columnheader", name="Greedy")).to_be_visible()

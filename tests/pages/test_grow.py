@@ -83,3 +83,33 @@ def test_a_guess_is_told_how_far_short_it_fell():
     next(box for box in app.selectbox if box.label == "Your column").set_value(3)
     next(button for button in checked(app).button if button.label == "Reveal").click()
     assert "0.199 bits short of the best, outlook" in text_of(checked(app))
+
+
+def press(app, label):
+    next(button for button in app.button if button.label == label).click()
+    return text_of(checked(app))
+
+
+def test_undo_brings_back_pruning_and_the_steering_that_a_setting_dropped():
+    app = open_page(data="titanic", side="Steer", steer="[[[],0,1.5]]", prune=4)
+
+    assert "asks about pclass first. After 3 splits" in text_of(app)
+    assert "asks about sex first. After 7 splits" in press(app, "Reset")
+    assert "asks about pclass first. After 3 splits" in press(app, "Undo")
+    app.select_slider(key="setting-leaf").set_value(50)
+    assert "asks about sex first" in text_of(checked(app))
+    assert "asks about pclass first. After 3 splits" in press(app, "Undo")
+
+
+def test_the_chosen_features_outlast_a_change_of_target():
+    app = open_page(data="titanic", features='["age","fare"]')
+    app.selectbox(key="setting-target").set_value("sex")
+    assert checked(app).multiselect(key="setting-features").value == ["age", "fare"]
+
+
+def test_the_depth_sliders_last_stop_grows_until_pure():
+    app = open_page(data="penguins")
+    app.select_slider(key="setting-depth").set_value("any")
+    assert checked(app).toggle(key="setting-pure").value
+    app.select_slider(key="setting-depth").set_value(1)
+    assert "After 1 split " in text_of(checked(app))

@@ -82,8 +82,12 @@ class Client:
         return self.visit(self.page)
 
     def slide(self, label, value):
-        state = WidgetState(id=next(slider.id for slider in self.find("slider") if slider.label == label))
-        state.double_array_value.data.append(value)
+        slider = next(slider for slider in self.find("slider") if slider.label == label)
+        state = WidgetState(id=slider.id)
+        if slider.options:
+            state.string_array_value.data.append(str(value))
+        else:
+            state.double_array_value.data.append(value)
         return self.visit(self.page, state)
 
     def leave(self):

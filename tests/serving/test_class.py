@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 import psutil
 import pytest
+from streamlit.proto.WidgetStates_pb2 import WidgetState
 
 from tests.browser import driver
 from tests.serving.client import Client
@@ -51,6 +52,16 @@ def test_thirty_visitors_at_once_get_no_error_and_only_their_own_data(server):
 
     with ThreadPoolExecutor(30) as room:
         list(room.map(work, range(30)))
+
+
+def test_a_late_report_of_the_last_tables_features_is_ignored(server):
+    client = Client(server.url)
+    stale = WidgetState(id=client.find("multiselect")[0].id)
+    stale.string_array_value.data.extend(["sex", "age"])
+    client.upload(b"sex,height,target\n" + b"f,1,a\nm,2,b\nf,2,a\n" * 5)
+    client.visit("", stale)
+    assert b"Features: 2 of 2" in client.received
+    client.leave()
 
 
 def test_a_million_row_forest_does_not_hold_up_another_visitor(server):

@@ -86,11 +86,13 @@ def test_the_working_reads_like_the_textbook():
 
 def test_each_point_lies_in_one_region_which_gives_the_trees_answer():
     random = np.random.default_rng(0)
-    X = pd.DataFrame({"x": random.normal(size=200), "k": random.choice(list("pqrst"), 200)})
+    X = pd.DataFrame({"x": random.normal(size=200), "k": random.choice([*"pqrst", None], 200)})
+    X.loc[::7, "x"] = np.nan
     dataset, rows = build_dataset(X, random.integers(3, size=200)), np.arange(200)
     tree = grow(dataset, TreeSettings(max_depth=5))
-    boxes = regions.growing_boxes(tree, regions.axis_of(dataset, 0, rows), regions.axis_of(dataset, 1, rows))
-    for (x, y), answer in zip(dataset.values.T, tree.answer(dataset.values), strict=True):
+    across, up, points = regions.lay_out(dataset, rows, 0, 1)
+    boxes = regions.growing_boxes(tree, across, up)
+    for x, y, answer in zip(points.x, points.y, tree.answer(dataset.values), strict=True):
         inside = (boxes.x <= x) & (x < boxes.x2) & (boxes.y <= y) & (y < boxes.y2) & np.isinf(boxes.split)
         assert boxes.target[inside].tolist() == [answer]
 

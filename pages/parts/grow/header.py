@@ -1,14 +1,19 @@
 """The Grow page's finding and settings."""
 
+from functools import partial
+
 import streamlit as st
 
 from core import wording
 from core.tree.rules import answer_text
 from core.tree.tree import Tree
-from pages.parts import current_tree, ui, view, workspace
+from pages.parts import current_tree, ui, view
 from pages.parts.current_tree import Grown
+from pages.parts.grow import steer
 from pages.parts.grow.focus import judged_on
 from pages.parts.text import bold
+
+_NO_LIMIT = "any"
 
 
 def finding(grown: Grown) -> None:
@@ -34,19 +39,16 @@ def finding(grown: Grown) -> None:
 
 
 def depth_slider(tree: Tree) -> None:
-    """Without a limit it shows the depth that the tree reached, and moving it sets one."""
-
-    def limit_depth() -> None:
-        view.write("pure", False)
+    def moved() -> None:
+        view.write("pure", view.read("depth", "") == _NO_LIMIT)
         view.forget("prune")
 
-    low, high = current_tree.DEPTHS[0], current_tree.DEPTHS[-1]
-    depth = tree.settings.max_depth or min(max(tree.depth, low), high)
-    view.bind(st.slider, "Depth", "depth", depth, low, high, then=limit_depth)
+    stops = [*current_tree.DEPTHS, _NO_LIMIT]
+    view.bind(st.select_slider, "Depth", "depth", tree.settings.max_depth or _NO_LIMIT, stops, then=moved)
 
 
 def other_settings(tree: Tree) -> None:
-    chosen, anew = tree.settings, workspace.forget_tree_choices
+    chosen, anew = tree.settings, partial(steer.set_aside, steer.undoable_settings())
     view.toggle("Grow until pure", "pure", chosen.max_depth is None, then=lambda: view.forget("prune"))
     with st.popover("More", icon=":material/tune:", width="stretch"):
         if not tree.schema.is_regression:

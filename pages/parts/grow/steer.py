@@ -8,11 +8,11 @@ import streamlit as st
 
 from core import evidence, wording
 from core.tree.narration import amount_text, impurity_name
-from core.tree.nodes import THRESHOLD
+from core.tree.nodes import MULTIWAY, THRESHOLD
 from core.tree.rules import branch_conditions, value_text
 from core.tree.settings import ForcedSplit, ForcedSplits
 from core.tree.steering import taken_over, to_lists
-from pages.parts import view
+from pages.parts import view, workspace
 from pages.parts.cache import cached
 from pages.parts.current_tree import Grown, unpruned_tree
 from pages.parts.grow.focus import Focus, remaining_impurity
@@ -22,21 +22,43 @@ from pages.parts.text import escape
 _MOST_UNDOS = 50
 
 
-def _steer_to(focus: Focus, forced: ForcedSplits) -> None:
-    view.write("steer", to_lists(forced))
-    view.forget("prune")
+def undoable_settings() -> dict[str, str | None]:
+    """The steering, and all that decides which nodes it speaks of."""
+    return view.snapshot("steer", "prune", "criterion", "multiway", "leaf")
+
+
+def _allow_undo(before: dict[str, str | None]) -> None:
+    st.session_state[view.UNDOS] = [*st.session_state.get(view.UNDOS, []), before][-_MOST_UNDOS:]
+
+
+def set_aside(before: dict[str, str | None]) -> None:
+    """For the callback of a setting that makes other nodes. `before` is what `undoable_settings` was."""
+    if view.read("steer", []):
+        _allow_undo(before)
+        st.toast("This tree is not steered. **Undo**, under Steer, brings yours back.", icon=":material/undo:")
+    workspace.forget_node_choices()
+
+
+def _regrow(focus: Focus) -> None:
     st.session_state["steered path"] = focus.tree.path_to(focus.node)
     st.rerun()
 
 
-def _steer_undoably(focus: Focus, forced: ForcedSplits) -> None:
-    st.session_state["steer_history"] = [*st.session_state.get("steer_history", []), focus.grown.forced][-_MOST_UNDOS:]
-    _steer_to(focus, forced)
+def _steer_to(focus: Focus, forced: ForcedSplits) -> None:
+    _allow_undo(undoable_settings())
+    view.write("steer", to_lists(forced))
+    view.forget("prune")
+    _regrow(focus)
+
+
+def _undo(focus: Focus) -> None:
+    view.restore(st.session_state[view.UNDOS].pop())
+    _regrow(focus)
 
 
 def take_over(focus: Focus, choice: ForcedSplit) -> None:
     """For a callback."""
-    _steer_undoably(focus, taken_over(focus.grown.forced, focus.tree.path_to(focus.node), choice))
+    _steer_to(focus, taken_over(focus.grown.forced, focus.tree.path_to(focus.node), choice))
 
 
 def _refuse(message: str) -> None:
@@ -73,10 +95,11 @@ def _levels(focus: Focus, column: int, key: str) -> None:
             take_over(focus, ForcedSplit(column, left_levels=frozenset(st.session_state[key])))
         _refuse("Each side needs at least one category.")
 
+    name, is_multiway = escape(wording.clipped(described.name, 20)), focus.tree.nodes[focus.node]["kind"] == MULTIWAY
     st.multiselect(
-        f"Left side: {escape(wording.clipped(described.name, 20))} is",
+        f"Or split {name} in two, with on the left" if is_multiway else f"Left side: {name} is",
         present,
-        branch_conditions(focus.tree, focus.node)[0].seen_levels,
+        () if is_multiway else branch_conditions(focus.tree, focus.node)[0].seen_levels,
         format_func=lambda code: value_text(described, code),
         key=key,
         on_change=chosen,
@@ -112,7 +135,7 @@ def _against_greedy(grown: Grown) -> None:
 
 
 def steer(focus: Focus) -> None:
-    grown, column, history = focus.grown, focus.split_column, st.session_state.get("steer_history", [])
+    grown, column = focus.grown, focus.split_column
     key = f"steer-{hash(grown.key)}-{focus.node}"
     st.caption(f"{focus.place_text}. Click a column to split on it instead.")
     ranked_columns(focus, f"{key}-gains", lambda picked: take_over(focus, ForcedSplit(picked)))
@@ -124,7 +147,7 @@ def steer(focus: Focus) -> None:
         st.warning(escape(refusal))
     with st.container(horizontal=True, gap="xsmall"):
         st.button("Make a leaf", on_click=take_over, args=(focus, ForcedSplit()), disabled=column is None)
-        st.button("Undo", on_click=lambda: _steer_to(focus, history.pop()), disabled=not history)
-        st.button("Reset", on_click=_steer_undoably, args=(focus, {}), disabled=not grown.forced)
+        st.button("Undo", on_click=_undo, args=(focus,), disabled=not st.session_state.get(view.UNDOS))
+        st.button("Reset", on_click=_steer_to, args=(focus, {}), disabled=not grown.forced)
     if grown.forced:
         _against_greedy(grown)

@@ -32,7 +32,8 @@ def ranked_columns(focus: Focus, key: str, on_pick: Callable[[int], None]) -> No
         st.caption("No column can split these rows.")
         return
     scrolls = len(bests) > _ROWS_IN_VIEW
-    with st.container(height=gains.ROW_HEIGHT * _ROWS_IN_VIEW + 16 if scrolls else "content", border=False):
+    height = gains.ROW_HEIGHT * _ROWS_IN_VIEW + 22
+    with st.container(height=height, border=False, key="more-gains") if scrolls else st.container():
         figure = gains.gains_chart(tree.schema, tree.settings, bests, focus.split_column)
         ui.chart(figure, "Each column's best gain, ranked", key=key, on_select=picked)
 
@@ -51,7 +52,7 @@ def why(focus: Focus) -> None:
         st.caption(focus.place_text)
         st.html(sums.groups_html(tree.schema, settings, [group_of(tree, focus.node, "Its rows")]))
     else:
-        name = escape(wording.clipped(tree.schema.columns[focus.split_column].name, 24))
+        name = escape(wording.elided(tree.schema.columns[focus.split_column].name, 20))
         st.markdown(f"**Why split on {name}?**", help=f"{MEANINGS[measure]} The gain is how much a split lowers it.")
         st.caption(focus.place_text)
         st.html(sums.equation_html(settings, split_sum(tree, focus.node)))

@@ -23,7 +23,7 @@ def _turn(tree: Tree, words: str, node: int, end: int) -> str:
         colour, figure = palette.ramp_colours(length[None])[0], f"mean {answer_text(tree, node)}"
     else:
         length, colour = tree.shares[node, tree.answers[end]], _colours(tree)[tree.answers[end]]
-        figure = f"{wording.percent(length, 0)} {wording.clipped(answer_text(tree, end), 14)}"
+        figure = wording.share_of(length, wording.clipped(answer_text(tree, end), 14))
     return (
         f'<li><div>{words}</div><div class="measure">'
         f'<span class="bar"><i style="width: {length:.1%}; background: {colour}"></i></span>'
