@@ -43,7 +43,7 @@ def test_every_column_of_an_example_draws(example):
     app = open_page("data", data=example)
     assert EXAMPLES[example].credit in text_of(app)
     for name in space(app).table.frame:
-        assert validate_charts(choose(app, "setting-data_column@1", name)) == 1
+        assert validate_charts(choose(app, "setting-data_column", name)) == 1
 
 
 def test_questions_are_answered_in_one_click_and_can_be_undone():
