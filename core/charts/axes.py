@@ -7,6 +7,10 @@ import numpy as np
 
 from core.charts.figure import slot
 from core.data.table import Kind
+from core.tree.axis import Axis
+
+# A chart's whole width, which only the browser knows. Naming `width` makes it measure again after a resize.
+ROOM = alt.param(name="room", expr="containerSize()[0] + 0 * width")
 
 
 def plotted(values: Any, kind: Kind | None) -> np.ndarray:
@@ -39,3 +43,24 @@ def placed_channel(channel: Any, name: str, kind: Kind | None) -> Any:
     return channel(
         field_for(name, kind), scale=scale_for(kind, domain=slot(f"{name}_domain")), axis=axis if kind else None
     )
+
+
+def unit_channel(channel: Any, name: str) -> Any:
+    """`alt.X` or `alt.Y` for places on an `Axis`. It needs `tick_params` and `axis_slots`."""
+    label = f"{name}_labels[indexof({name}_ticks, datum.value)]"
+    axis = alt.Axis(
+        title=slot(f"{name}_title"), values=slot(f"{name}_ticks"), labelExpr=label, grid=False, labelOverlap=True
+    )
+    return channel(f"{name}:Q", scale=alt.Scale(domain=[0, 1], nice=False), axis=axis)
+
+
+def tick_params(*names: str) -> list[alt.Parameter]:
+    """Levels reach the axis as values, since some text is not valid inside an expression."""
+    return [
+        alt.param(name=f"{name}_{part}", value=slot(f"{name}_{part}")) for name in names for part in ("ticks", "labels")
+    ]
+
+
+def axis_slots(name: str, axis: Axis) -> dict[str, Any]:
+    ticks = axis.ticks()
+    return {f"{name}_title": axis.column.name, f"{name}_ticks": list(ticks), f"{name}_labels": list(ticks.values())}

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from core import palette
+from core.charts.axes import axis_slots, tick_params, unit_channel
 from core.charts.figure import (
     Figure,
     blueprint,
@@ -20,33 +21,13 @@ from core.charts.figure import (
 )
 from core.data.dataset import Dataset
 from core.data.schema import Schema
-from core.ensembles.axes import Axis
 from core.ensembles.regions import Plane
 from core.ensembles.rounds import Round
+from core.tree.axis import Axis
 from core.tree.nodes import THRESHOLD
 
 _LIGHTEST_SHOWN = 1e-3
 _SALTIRE = "M-1,-1L1,1M-1,1L1,-1"
-
-
-def _channel(channel: Any, name: str) -> Any:
-    label = f"{name}_labels[indexof({name}_ticks, datum.value)]"
-    axis = alt.Axis(
-        title=slot(f"{name}_title"), values=slot(f"{name}_ticks"), labelExpr=label, grid=False, labelOverlap=True
-    )
-    return channel(f"{name}:Q", scale=alt.Scale(domain=[0, 1], nice=False), axis=axis)
-
-
-def _tick_params(*names: str) -> list[alt.Parameter]:
-    """Levels reach the axis as values, since some text is not valid inside an expression."""
-    return [
-        alt.param(name=f"{name}_{part}", value=slot(f"{name}_{part}")) for name in names for part in ("ticks", "labels")
-    ]
-
-
-def _axis_slots(name: str, axis: Axis) -> dict[str, Any]:
-    ticks = axis.ticks()
-    return {f"{name}_title": axis.column.name, f"{name}_ticks": list(ticks), f"{name}_labels": list(ticks.values())}
 
 
 def labelled(schema: Schema, answers: np.ndarray) -> np.ndarray:
@@ -85,12 +66,12 @@ def regions_key(plane: Plane) -> Figure:
 
 @blueprint
 def _regions(regression: bool) -> Any:
-    x, y, marks = _channel(alt.X, "x"), _channel(alt.Y, "y"), _answer_marks(regression, legend=False)
+    x, y, marks = unit_channel(alt.X, "x"), unit_channel(alt.Y, "y"), _answer_marks(regression, legend=False)
     return alt.layer(
         source("patches").mark_rect(opacity=0.55 if regression else 0.3).encode(x, y, marks[0], x2="x2:Q", y2="y2:Q"),
         source("points").mark_point(filled=True, size=20, opacity=0.9).encode(x, y, *marks),
         height=255,
-    ).add_params(*_tick_params("x", "y"))
+    ).add_params(*tick_params("x", "y"))
 
 
 def regions_chart(plane: Plane, cells: np.ndarray) -> Figure:
@@ -100,19 +81,19 @@ def regions_chart(plane: Plane, cells: np.ndarray) -> Figure:
         _regions(rows.schema.is_regression),
         patches=patches.assign(label=labelled(rows.schema, patches.pop("answer").to_numpy())),
         points=pd.DataFrame(points | {"label": labelled(rows.schema, rows.target)}),
-        **_axis_slots("x", plane.across),
-        **_axis_slots("y", plane.up),
+        **axis_slots("x", plane.across),
+        **axis_slots("y", plane.up),
         **_answer_slots(plane),
     )
 
 
 @blueprint
 def _round(regression: bool, weights: bool) -> Any:
-    x = _channel(alt.X, "x")
+    x = unit_channel(alt.X, "x")
     y = alt.Y(
         "attention:Q",
         scale=alt.Scale(type="log", base=2, nice=False, padding=14) if weights else alt.Scale(padding=8),
-        axis=alt.Axis(title="Weight, × the average" if weights else "Residual", tickCount=5, format=".3~g"),
+        axis=alt.Axis(title="Weight, × the average" if weights else "Residual", tickCount=5, format=",~r"),
     )
     rows = source("rows").encode(x=x, y=y)
     dots = rows.mark_point(filled=True, size=26, opacity=0.7)
@@ -129,7 +110,7 @@ def _round(regression: bool, weights: bool) -> Any:
     cut = source("cut").mark_rule(color=palette.ACCENT, strokeWidth=2, strokeDash=[5, 3]).encode(x=x)
     return (
         alt.layer(*marks, cut, height=290)
-        .add_params(*_tick_params("x"))
+        .add_params(*tick_params("x"))
         .resolve_scale(color="independent", shape="independent")
     )
 
@@ -154,6 +135,6 @@ def round_chart(step: Round, rows: Dataset, weights: bool) -> Figure:
         rows=frame,
         cut=pd.DataFrame({"x": axis.place(cuts)}),
         changes=[better, worse],
-        **_axis_slots("x", axis),
+        **axis_slots("x", axis),
         **class_slots(schema),
     )

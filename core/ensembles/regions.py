@@ -7,8 +7,8 @@ import pandas as pd
 
 from core.data.dataset import Dataset
 from core.data.sampling import sample_rows
-from core.ensembles.axes import Axis
 from core.ensembles.model import Answering, Ensemble
+from core.tree.axis import Axis
 from core.workers import Progress, reported, unreported
 
 MOST_POINTS = 400

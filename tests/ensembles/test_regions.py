@@ -5,8 +5,8 @@ import pytest
 from core import bagging
 from core.data.dataset import build_dataset
 from core.data.schema import Column
-from core.ensembles.axes import Axis
 from core.ensembles.regions import Plane
+from core.tree.axis import Axis
 from tests.ensembles.tables import mixed
 
 

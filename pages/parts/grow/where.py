@@ -22,9 +22,9 @@ def _axes(focus: Focus, used: list[int]) -> tuple[int, int | None]:
     others = [column for column in range(len(names)) if column != x]
     y = view.read("y", regions.partner_column(tree, x), others)
     with st.container(horizontal=True):
-        view.bind(st.selectbox, "Across", "x", x, range(len(names)), format_func=names.__getitem__, width=240)
+        view.bind(st.selectbox, "Across", "x", x, range(len(names)), format_func=names.__getitem__, width=230)
         if others:
-            view.bind(st.selectbox, "Up", "y", y, others, variant=x, format_func=names.__getitem__, width=240)
+            view.bind(st.selectbox, "Up", "y", y, others, variant=x, format_func=names.__getitem__, width=230)
     return x, y
 
 
@@ -36,9 +36,10 @@ def where(focus: Focus) -> None:
 
     def lay_out() -> tuple:
         rows = np.arange(len(train)) if is_whole else focus.rows()
-        axes = regions.axis_of(train, x, rows), regions.axis_of(train, y, rows)
+        across, up, points = regions.lay_out(train, rows, x, y)
+        axes = across, up
         boxes = regions.growing_boxes(tree, *axes) if is_whole else regions.cut_boxes(tree, focus.node, *axes)
-        return axes, len(rows), regions.points(train, rows, *axes), boxes
+        return axes, len(rows), points, boxes
 
     axes, rows, points, boxes = cached("where", (focus.grown.key, x, y, is_whole or (focus.node,)), lay_out, keep=8)
     if is_whole:
@@ -49,7 +50,7 @@ def where(focus: Focus) -> None:
         cut = "The shading is this node's cut." if len(boxes) else "This node cuts neither of these columns."
         note = f"{focus.place_text}. {cut}"
     ui.chart(regions_chart(tree.schema, points, boxes, *axes), "The rows on two columns, with the tree's cuts")
-    sampled = f" {len(points):,} of {rows:,} rows are drawn: a sample of those with both values." * (len(points) < rows)
+    sampled = f" A random {len(points):,} of {rows:,} rows are drawn." * (len(points) < rows)
     st.caption(note + sampled)
 
 

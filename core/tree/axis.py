@@ -4,6 +4,7 @@ import math
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from core import wording
 from core.data.schema import Column
@@ -41,8 +42,9 @@ class Axis(NamedTuple):
         return np.where(np.isnan(values), self.start / 2, self.start + (1 - self.start) * shares)
 
     def scatter(self, values: np.ndarray, seed: int = 0) -> np.ndarray:
-        """Places, with the rows of one mark, and the blanks, spread out so that they do not hide each other."""
-        widths = np.where(np.isnan(values), self.start, _least_gap(self.place(self.marks)))
+        """Places, with rows that share a mark, or a blank, spread out so that they do not hide each other."""
+        room = 1 - self.start if len(self.marks) == 1 else _least_gap(self.place(self.marks))
+        widths = np.where(np.isnan(values), self.start, room) * pd.Index(values).duplicated(keep=False)
         return self.place(values) + widths * np.random.default_rng(seed).uniform(-0.36, 0.36, len(values))
 
     def cells(self, count: int) -> tuple[np.ndarray, np.ndarray]:
