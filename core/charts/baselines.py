@@ -10,12 +10,15 @@ from core import palette, wording
 from core.baselines.classes import confusion_cells
 from core.baselines.comparison import Comparison, Standing
 from core.baselines.sources import HeatMap
+from core.charts.axes import ROOM
 from core.charts.figure import Figure, blueprint, class_colour, class_slots, distinct_labels, fill, slot, source
 from core.data.schema import Schema
 from core.evidence import error_text
 
 # Where each group's heading stands, counted in bars from the top.
 _TRAINING_AT, _TEST_AT = 0.0, 4.7
+# In a narrower chart, a line's label ends at its colon.
+_ROOMY = 570
 
 
 def error_axis(regression: bool, **style: Any) -> alt.Axis:
@@ -43,10 +46,10 @@ def _errors(regression: bool) -> alt.LayerChart | alt.FacetChart:
         source("groups").mark_text(fontWeight=700, **edge).encode(x=alt.value(0), y=y, text="name:N"),
         lines.mark_rule(color=palette.INK, strokeDash=[4, 3], strokeWidth=1.5).encode(y=y, y2="end:Q"),
         lines.mark_text(align=alt.expr("datum.align"), dx=alt.expr("datum.dx"), fontSize=12).encode(
-            y=alt.Y("label_at:Q"), text="text:N"
+            y=alt.Y("label_at:Q"), text=alt.value(alt.expr(f"room < {_ROOMY} ? split(datum.text, ':')[0] : datum.text"))
         ),
         height=slot("height"),
-    )
+    ).add_params(ROOM)
 
 
 def errors_chart(comparison: Comparison, irreducible: float | None) -> Figure:

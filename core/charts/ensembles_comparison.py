@@ -6,19 +6,27 @@ from typing import Any
 import altair as alt
 import pandas as pd
 
-from core import palette
+from core import palette, wording
+from core.charts.axes import ROOM
 from core.charts.figure import Figure, blueprint, fill, slot, source
 from core.ensembles.comparison import ENSEMBLES, PRUNED_TREE, Result
 from core.evidence import error_name
 
 MOST_COLUMNS = 15
 _STANDINGS = {-1: "▲ better", 0: "within noise", 1: "▼ worse"}
-# Each figure beside the plot, and how far right of it that figure ends.
-_TABLE = {"test_text": 62, "interval": 182, "training_text": 252, "time": 322, "standing": 436}
+_ROOMY = 860
+# Each figure beside the plot: its width, and the narrowest chart that has room for it.
+_TABLE = {
+    "test_text": (62, 0),
+    "interval": (120, 640),
+    "training_text": (70, _ROOMY),
+    "time": (70, _ROOMY),
+    "standing": (114, 0),
+}
 
 
 def error_axis(regression: bool, title: Any = None) -> alt.Axis:
-    return alt.Axis(format=".3~g" if regression else ".3~p", title=title, tickCount=5, labelFlush=False)
+    return alt.Axis(format=",~r" if regression else ".3~p", title=title, tickCount=5, labelFlush=False)
 
 
 def named_rows(field: str = "name") -> alt.Y:
@@ -29,14 +37,14 @@ def named_rows(field: str = "name") -> alt.Y:
     return alt.Y(f"{field}:N", scale=alt.Scale(domain=slot("names")), axis=axis)
 
 
-def beside(pixels: int) -> Any:
+def beside(pixels: int | str) -> Any:
     """A place right of the plot, for a column of figures."""
     return alt.value(alt.expr(f"width + {pixels}"))
 
 
-def column_heading(field: str, x: Any, align: Any = "right") -> alt.Chart:
+def column_heading(field: str, x: Any, align: Any = "right", **style: Any) -> alt.Chart:
     """From the one row of the frame "headings"."""
-    mark = source("headings").mark_text(align=align, baseline="bottom", opacity=0.7)
+    mark = source("headings").mark_text(align=align, baseline="bottom", opacity=0.7, **style)
     return mark.encode(x=x, y=alt.value(-6), text=f"{field}:N")
 
 
@@ -47,18 +55,19 @@ def _comparison(regression: bool) -> Any:
     band = source("ensembles").mark_rect(color=palette.ACCENT, opacity=0.06)
     rival = source("results").transform_filter("datum.is_rival")
     x = alt.X("test:Q", axis=error_axis(regression), scale=alt.Scale(zero=True))
-    figures = [
-        base.mark_text(align="right", fontSize=13, fontWeight=600 if field == "test_text" else 400).encode(
+    figures, right = [], "0"
+    for field, (width, narrowest) in _TABLE.items():
+        fits, is_main = f"room >= {narrowest}", field == "test_text"
+        right += f" + ({fits} ? {width} : 0)"
+        faint = alt.condition("datum.differs", alt.value(1), alt.value(0.6))
+        cells = base.mark_text(align="right", fontSize=13, fontWeight=600 if is_main else 400).encode(
             x=beside(right),
             text=f"{field}:N",
-            opacity=alt.condition("datum.differs", alt.value(1), alt.value(0.6))
-            if field == "standing"
-            else alt.value(1 if field == "test_text" else 0.75),
+            opacity=faint if field == "standing" else alt.value(1 if is_main else 0.75),
         )
-        for field, right in _TABLE.items()
-    ]
+        figures += [part.transform_filter(fits) for part in (cells, column_heading(field, beside(right)))]
     return alt.layer(
-        band.encode(y=row, x=alt.value(0), x2=beside(_TABLE["standing"] + 10)),
+        band.encode(y=row, x=alt.value(0), x2=beside(f"{right} + 10")),
         rival.mark_rule(color=palette.INK, strokeDash=[3, 4], opacity=0.55).encode(x=x),
         base.mark_rule(color=palette.TEST, strokeWidth=7, opacity=0.3, strokeCap="round").encode(
             x="low:Q", x2="high:Q"
@@ -66,10 +75,9 @@ def _comparison(regression: bool) -> Any:
         base.mark_point(color=palette.TRAINING, size=60, strokeWidth=1.8, opacity=1).encode(x="training:Q"),
         base.mark_circle(color=palette.TEST, size=120, opacity=1).encode(x=x),
         *figures,
-        column_heading("key", alt.value(0), "left"),
-        *(column_heading(field, beside(right)) for field, right in _TABLE.items()),
+        column_heading("key", alt.value(0), "left", dy=alt.expr(f"room < {_ROOMY} ? -16 : 0")),
         height=slot("height"),
-    )
+    ).add_params(ROOM)
 
 
 def comparison_chart(
@@ -122,7 +130,7 @@ def _importance(regression: bool) -> Any:
 def importance_chart(importances: pd.DataFrame, regression: bool) -> Figure:
     shown = importances.head(MOST_COLUMNS)
     words = [
-        format(rise, "+.3g" if regression else "+.1%") if low > 0 else "no clear rise"
+        (f"+{wording.rounded(rise)}" if regression else f"{rise:+.1%}") if low > 0 else "no clear rise"
         for rise, low in zip(shown["rise"], shown["low"], strict=True)
     ]
     return fill(

@@ -23,6 +23,7 @@ OWN_EXAMPLES = {"Baselines": "commute", "Anomalies": "planted"}
 st.set_page_config(page_icon=str(PARTS / "icon.svg"), layout="wide", initial_sidebar_state=280)
 st.logo(str(PARTS / "logo.svg"), icon_image=str(PARTS / "icon.svg"), size="large")
 st.html(PARTS / "style.css")
+st.html(PARTS / "narrow.css")
 pages = {
     title: st.Page(f"../{title.lower()}.py", title=title, icon=f":material/{icon}:", default=title == "Grow")
     for title, icon in PAGES.items()

@@ -32,7 +32,8 @@ def draw() -> Contest:
     finding, controls = st.columns([3, 1], vertical_alignment="center")
     with controls, st.container(horizontal=True, horizontal_alignment="right", vertical_alignment="center"):
         contest = _chosen_contest()
-    headline = finding.empty()
+    # Styled as the finding from the start, so that a narrow page does not rearrange itself when the verdict comes.
+    headline = finding.container(key="finding").empty()
     with st.container():
         detail = st.empty()
         workspace.model_notices()
@@ -53,9 +54,8 @@ def draw() -> Contest:
         (contest.key, *contest.entrants.values(), contest.cross_validated),
         lambda: (verdict(results, contest.cross_validated), against_the_tree(results)),
     )
-    with headline:
-        target = escape(wording.clipped(contest.problem.schema.target, 30))
-        ui.finding(f"{bold(said.claim)} at predicting “{target}”: {escape(said.figures)}")
+    target = escape(wording.clipped(contest.problem.schema.target, 30))
+    headline.markdown(f"{bold(said.claim)} at predicting “{target}”: {escape(said.figures)}")
     detail.markdown(escape(said.detail))
     _draw_results(picture, contest, results, standings)
     return contest

@@ -43,7 +43,8 @@ def _panels(plane: Plane, answers: dict[str, np.ndarray]) -> None:
     size = max(map(len, answers.values()))
     number = pieces.member_slider("Trees or rounds so far", "mapped_members", size, size)
     ui.chart(regions_key(plane), "The colour of each answer")
-    places = [place for _ in range(2) for place in st.columns(_PANELS_A_ROW, gap="medium")]
+    maps = st.container(key="maps")
+    places = [place for _ in range(2) for place in maps.columns(_PANELS_A_ROW, gap="medium")]
     for place, (name, stages) in zip(places, answers.items(), strict=False):
         members = min(number, len(stages))
         so_far = (
