@@ -10,11 +10,12 @@ from core.charts.puzzle import MOST_PUPAE_DRAWN, candidates_chart
 from core.puzzle import read_pupae, solve
 from core.puzzle_steps import Steps, best_first, example_puzzles, pupa_name
 from core.workers import Progress
-from pages.parts import player, ui
+from pages.parts import player, ui, view
 from pages.parts.cache import cached, computed
 from pages.parts.text import bold, escape
 
 MOST_PUPAE_LISTED = 2_000
+LONGEST_LINKED = 1_000
 HEIGHT = 620
 HEADINGS = {
     "pupa": "Pupa",
@@ -38,6 +39,7 @@ RULES = """
 The answer is the index of the **last** separator, or -1 if there was none.
 """
 examples = example_puzzles()
+first_example = next(iter(examples))
 
 
 def load_example() -> None:
@@ -47,6 +49,16 @@ def load_example() -> None:
 
 def keep_text() -> None:
     st.session_state["puzzle"] = st.session_state["puzzle-text"]
+
+
+def linked_text() -> str:
+    return view.read("pupae", examples[view.read("puzzle", first_example, list(examples))])
+
+
+def link_to(text: str, title: str | None) -> None:
+    """Not by `view.write`, which would also pin the sidebar's table for the other pages."""
+    typed = text if title is None and len(text) <= LONGEST_LINKED else None
+    view.restore({"puzzle": None if title == first_example else title, "pupae": typed})
 
 
 def solved(progress: Progress) -> Steps | None:
@@ -90,9 +102,11 @@ def list_candidates(steps: Steps) -> None:
         ui.csv_download(f"These are the best {MOST_PUPAE_LISTED:,}. Download all", lambda: ranked, "candidates.csv")
 
 
-# The text is kept apart from its box, which Streamlit forgets on another page.
-text = st.session_state["puzzle-text"] = st.session_state.get("puzzle", next(iter(examples.values())))
-st.session_state["puzzle-example"] = next((title for title in examples if examples[title] == text), None)
+# The text is kept apart from its box, which Streamlit forgets on another page, and from the settings, which go with
+# the table.
+text = st.session_state["puzzle-text"] = st.session_state.setdefault("puzzle", linked_text())
+title = st.session_state["puzzle-example"] = next((title for title in examples if examples[title] == text), None)
+link_to(text, title)
 
 headline, choice, rules = st.columns([4.6, 1.8, 1], vertical_alignment="center")
 choice.selectbox(
@@ -111,7 +125,8 @@ entry.text_area(
     key="puzzle-text",
     on_change=keep_text,
     height=HEIGHT,
-    help="The number of pupae, then a line for each: `index hornSize speciesID`. Ctrl+Enter solves it.",
+    help="The number of pupae, then a line for each: `index hornSize speciesID`. Ctrl+Enter solves it. "
+    f"The page’s link holds up to {LONGEST_LINKED:,} characters of it, unless a table of your own is open.",
 )
 
 key = hashlib.sha256(text.encode(errors="replace")).hexdigest()

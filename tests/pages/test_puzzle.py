@@ -52,3 +52,18 @@ def branches(text):
 def test_branches_give_the_separators_horn_or_else_its_rank():
     assert branches("2\n4 -3 1\n9 0.1 2") == ["pupa 9", "hornSize < 0.1", "hornSize ≥ 0.1"]
     assert branches(f"2\n4 {10**30} 1\n9 {10**30 + 1} 2") == ["pupa 9", "horn’s rank < 2", "horn’s rank ≥ 2"]
+
+
+def test_a_link_holds_the_example_or_a_short_input():
+    typed = with_pupae("2 / 0 0 1 / 7 2 2")
+    assert "the last is pupa 7" in text_of(open_page("puzzle", **link_of(typed)))
+    typed.selectbox("puzzle-example").set_value("A tie that rounding hides")
+    assert link_of(checked(typed)) == {"puzzle": "A tie that rounding hides"}
+    assert "the last is pupa 5" in text_of(open_page("puzzle", **link_of(typed)))
+    typed.text_area("puzzle-text").set_value("\n".join(["300", *(f"{n} {n} {n // 150}" for n in range(300))]))
+    assert "the last is pupa 150" in text_of(checked(typed))
+    assert link_of(typed) == {}
+
+
+def link_of(app):
+    return {name: value if isinstance(value, str) else value[0] for name, value in app.query_params.items()}
