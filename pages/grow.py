@@ -12,6 +12,7 @@ from pages.parts.grow.steer import steer
 from pages.parts.grow.why import why
 from pages.parts.player import Place, tree_player
 
+HEIGHT = "clamp(480px, min(100vh - 206px, 66vw), 820px)"
 SIDE = {"Why": why, "Steer": steer, "Prune": prune, "Guess first": guess}
 BELOW = {
     "Other cuts": cuts.other_cuts,
@@ -73,7 +74,7 @@ with st.container():
 take_place(grown)
 player_place, side_place = st.columns([2.5, 1])
 with player_place:
-    tree_player(PLAYER, grown.tree, grown.key, height="clamp(480px, 100vh - 206px, 820px)", on_move=follow)
+    tree_player(PLAYER, grown.tree, grown.key, height=HEIGHT, on_move=follow)
 with side_place, st.container(key="side"):
     side(grown)
 below(grown)

@@ -59,10 +59,7 @@ def encode_new_cells(column: Column, cells: pd.Series) -> tuple[np.ndarray, list
         values = replace(column, spellings={**column.spellings, **spellings}).encode(cells)
         meanings = {text: "a blank" if to is None else f"“{wording.label(to)}”" for text, to in spellings.items()}
         if changes := [f"{quoted([text])} as {to}" for text, to in meanings.items() if to != f"“{text}”"]:
-            notes.append(
-                f"In “{column.name}”, read {wording.listing(changes, most=_MOST_NAMED)}. "
-                "The Python and SQL exports know only training’s spellings."
-            )
+            notes.append(f"In “{column.name}”, read {wording.listing(changes, most=_MOST_NAMED)}.")
     if len(unseen := cells[values == UNSEEN].astype(object).value_counts()):
         named = [f"{quoted([wording.label(level)])} ({count:,})" for level, count in unseen.head(_MOST_NAMED).items()]
         more = [f"{len(unseen) - _MOST_NAMED:,} more"] * (len(unseen) > _MOST_NAMED)

@@ -70,7 +70,9 @@ def draw_downloads(model: Model) -> None:
         _download("Player (HTML)", about, lambda: player_page(tree), "tree.html", "text/html")
         about = "Opens again on this page."
         _download("Tree (JSON)", about, lambda: to_json(tree), "tree.json", "application/json")
-        st.caption("For a picture, press SVG or PNG on the tree above.")
+        st.caption(
+            "Python and SQL know each category only as training spelled it. For a picture, press SVG or PNG above."
+        )
     if len(tree.nodes) > _MOST_NODES_PREVIEWED:
         preview.caption("This tree is too large to preview. The downloads hold all of it.")
     else:
