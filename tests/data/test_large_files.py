@@ -9,7 +9,7 @@ import pytest
 
 from core import read_table
 from core.data import reading
-from core.data.reading import blocks
+from core.data.reading import blocks, columns
 from core.data.reading.large import read_large
 from core.data.table import ReadOptions
 
@@ -81,6 +81,20 @@ def test_a_total_or_another_encoding_is_left_to_the_careful_reader(both_ways):
     rows = [["town", "n"], *[["Oslo", "2"]] * ROWS]
     assert not both_ways(saved([*rows, ["Total", str(2 * ROWS)]]))
     assert not both_ways(saved([*rows[:777], ["Zürich", "1"], *rows[777:]]).decode().encode("cp1252"))
+    names = [[f"town {row}", "2"] for row in range(4 * ROWS)]
+    assert not both_ways(saved([rows[0], *names[:777], ["Zürich", "1"], *names[777:]]).decode().encode("cp1252"))
+
+
+@pytest.mark.parametrize("odd", ["plain", " padded", "padded\u00a0", "#N/A", "NA", "", "x", "Zoë"])
+def test_a_long_column_of_names_is_mended_like_any_other(monkeypatch, odd):
+    names = [f"name {row:x}" for row in range(120_000)]
+    names[77_777] = odd
+    data = saved([["who", "n"], *([name, "1"] for name in names)])
+    quick = read_table(data)
+    monkeypatch.setattr(columns, "read_names", lambda cells, glance: None)
+    careful = read_table(data)
+    pd.testing.assert_frame_equal(quick.frame, careful.frame)
+    assert (quick.notes, quick.left_out, quick.frame.attrs) == (careful.notes, careful.left_out, careful.frame.attrs)
 
 
 def test_long_decimals_round_as_python_rounds_them():
@@ -91,7 +105,7 @@ def test_long_decimals_round_as_python_rounds_them():
         value = rng.uniform(1, 10) * 10 ** rng.randint(0, 15)
         midpoint, decimals = Fraction(value) + Fraction(np.spacing(value)) / 2, 18 - len(str(int(value)))
         digits = str(round(midpoint * 10**decimals))
-        cells += [f"{digits[:-decimals]}.{digits[-decimals:]}", f"0.{digits}", repr(value / 10**15)]
+        cells += [f"{digits[:-decimals]}.{digits[-decimals:]}", f"0.{digits}", f"0.0{digits}", repr(value / 10**15)]
     data = ("x,y\n" + "".join(f"{cell},1\n" for cell in cells)).encode()
     body = read_large(np.frombuffer(data, np.uint8), ReadOptions())
     assert body.columns["x"].values.tolist() == list(map(float, cells))

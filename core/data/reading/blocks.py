@@ -47,10 +47,10 @@ def _words(buffer: np.ndarray) -> np.ndarray:
     return np.ndarray(len(buffer) - 7, np.uint64, buffer, strides=1)
 
 
-def _strings(source: np.ndarray, spans: np.ndarray) -> pa.Array:
+def _strings(block: np.ndarray, spans: np.ndarray) -> pa.Array:
     lengths = spans[:, 1]
     text, offsets = np.empty(lengths.sum() + len(_MARGIN), np.uint8), np.empty(len(spans) + 1, np.int64)
-    empty = scanning.copy_spans(source, spans, _words(text), offsets)
+    empty = scanning.copy_spans(block, spans, _words(text), offsets)
     validity = pa.py_buffer(np.packbits(lengths > 0, bitorder="little")) if empty else None
     return pa.Array.from_buffers(pa.large_string(), len(spans), [validity, pa.py_buffer(offsets), pa.py_buffer(text)])
 
@@ -63,27 +63,23 @@ class _Piece(NamedTuple):
     counts: np.ndarray
 
     @classmethod
-    def of(cls, source: np.ndarray, spans: np.ndarray) -> "_Piece":
-        cells, table = _strings(source, spans), np.zeros((_TABLE_SLOTS, 5), np.int64)
-        few = scanning.count_levels(source, spans, table)
+    def of(cls, block: np.ndarray, spans: np.ndarray) -> "_Piece":
+        cells, table = _strings(block, spans), np.zeros((_TABLE_SLOTS, 5), np.int64)
+        few = scanning.count_levels(block, spans, table)
         used = table[table[:, 2] > 0]
-        return cls(cells, _strings(source, used[:, :2].astype(np.int32)) if few else None, used[:, 2])
+        return cls(cells, _strings(block, used[:, :2].astype(np.int32)) if few else None, used[:, 2])
 
 
-def _text_column(pieces: tuple[_Piece, ...]) -> Distinct | pa.ChunkedArray:
+def _text_column(pieces: tuple[_Piece, ...], is_ascii: bool) -> Distinct | pa.ChunkedArray:
     chunks, levels, counts = zip(*pieces, strict=True)
     cells = pa.chunked_array(chunks)
     if any(part is None for part in levels):
-        cells.validate(full=True)
+        cells.validate(full=not is_ascii)
         return cells
     encoded = pa.concat_arrays(levels).dictionary_encode(null_encoding="encode")
     encoded.dictionary.validate(full=True)
     sizes = np.bincount(encoded.indices.to_numpy(), np.concatenate(counts)).astype(np.int64)
     return Distinct(cells, (encoded.dictionary, sizes))
-
-
-def _count_feeds(block: np.ndarray) -> int:
-    return sum(int(np.count_nonzero(part == ord("\n"))) for part in np.array_split(block, 8))
 
 
 def scan_lines(lines: np.ndarray, separator: str, header: bytes, modes: np.ndarray) -> Scanned:
@@ -93,7 +89,10 @@ def scan_lines(lines: np.ndarray, separator: str, header: bytes, modes: np.ndarr
         {0, *(line_after(lines, place) for place in range(size, len(lines), size)), len(lines) + 1} - {len(lines)}
     )
     blocks = [lines[start : stop - 1] for start, stop in pairwise(cuts)]
-    starts = np.cumsum([0, *(feeds + 1 for feeds in share_out(_count_feeds, blocks))])
+    feeds, lowest, highest = np.transpose(share_out(scanning.survey, blocks))
+    if not lowest.all():
+        raise IrregularError
+    starts = np.cumsum([0, *feeds + 1])
     check_shape(starts[-1], len(modes))
     is_text, is_number = modes == scanning.TEXT, modes > scanning.SKIPPED
     slots = np.where(is_text, is_text.cumsum(), is_number.cumsum()) - 1
@@ -101,17 +100,16 @@ def scan_lines(lines: np.ndarray, separator: str, header: bytes, modes: np.ndarr
     repeated = np.frombuffer(header, np.uint8)
 
     def read(position: int) -> tuple[np.ndarray, np.ndarray, pa.Array, list[_Piece]]:
-        padded = np.concatenate([blocks[position], _MARGIN])
-        block, source = padded[: len(blocks[position]) + 1], _words(padded)
+        block = np.concatenate([blocks[position], _MARGIN])[: len(blocks[position]) + 1]
         first, rows = starts[position], starts[position + 1] - starts[position]
         with_decimals = np.zeros(len(numbers), np.int64)
         spans, odd = np.empty((is_text.sum(), rows, 2), np.int32), np.empty((len(numbers) * rows + 1, 4), np.int32)
         listed = scanning.scan(block, ord(separator), repeated, modes, slots, first, numbers, with_decimals, spans, odd)
-        if listed == scanning.IRREGULAR or not block.min():
+        if listed == scanning.IRREGULAR:
             raise IrregularError
-        odd_texts = _strings(source, odd[:listed, :2].copy())
-        return with_decimals, odd[:listed, 2:].copy(), odd_texts, [_Piece.of(source, column) for column in spans]
+        odd_texts = _strings(block, odd[:listed, :2].copy())
+        return with_decimals, odd[:listed, 2:].copy(), odd_texts, [_Piece.of(block, column) for column in spans]
 
     with_decimals, places, odd_texts, pieces = zip(*share_out(read, range(len(blocks))), strict=True)
-    texts = share_out(_text_column, zip(*pieces, strict=True))
+    texts = share_out(lambda column: _text_column(column, highest.max() < 128), zip(*pieces, strict=True))
     return Scanned(numbers, np.sum(with_decimals, axis=0), np.concatenate(places), pa.chunked_array(odd_texts), texts)

@@ -49,13 +49,20 @@ def spread(texts: pa.Array | pa.ChunkedArray, run: int = 20) -> list[str]:
     return [text for start in starts for text in filled[start : start + run].to_pylist() if text]
 
 
+def hardly_repeats(cells: pa.ChunkedArray) -> bool:
+    """Whether a long column's random sample has no text twice. Each cell may then as well stand for itself."""
+    if len(cells) <= _WORTH_A_SAMPLE or len(cells[:100].unique()) < 100:
+        return False
+    rows = np.sort(np.random.default_rng(0).choice(len(cells), 10 * math.isqrt(len(cells)), replace=False))
+    # Chunk by chunk, since Arrow would join them first.
+    starts = np.cumsum([0, *map(len, cells.chunks)])
+    parts = zip(cells.chunks, np.split(rows, rows.searchsorted(starts[1:-1])), starts, strict=False)
+    return len(pa.concat_arrays([chunk.take(part - start) for chunk, part, start in parts]).unique()) == len(rows)
+
+
 def _count(cells: pa.ChunkedArray) -> tuple[pa.Array, np.ndarray]:
-    """If a random sample has no text twice, hardly any text repeats, and each cell may as well stand for itself."""
-    if len(cells) > _WORTH_A_SAMPLE and len(cells[:100].unique()) == 100:
-        texts = cells.combine_chunks()
-        sample = texts.take(np.random.default_rng(0).choice(len(texts), 10 * math.isqrt(len(texts)), replace=False))
-        if len(sample.unique()) == len(sample):
-            return texts, np.ones(len(texts), np.int64)
+    if hardly_repeats(cells):
+        return cells.combine_chunks(), np.ones(len(cells), np.int64)
     return tuple(pc.value_counts(cells).flatten())
 
 

@@ -11,7 +11,7 @@ import pyarrow as pa
 from core.data.reading.cells import Cells, Choice, Distinct, Reading, spread
 from core.data.reading.dates import from_day_numbers, looks_like_date, read_dates
 from core.data.reading.numbers import may_be_number, read_numbers
-from core.data.reading.plain import read_plain
+from core.data.reading.plain import read_names, read_plain
 from core.data.reading.remarks import Remark
 from core.data.reading.text import as_written, read_text
 from core.data.table import Kind, ReadOptions
@@ -68,7 +68,8 @@ def _read_cells(cells: pa.ChunkedArray | Distinct, kind: Kind | None, options: R
         column = column.cast(pa.string())
     if kind == "category":
         return as_written(_counted(cells))
-    reading = read_plain(column, spread(column), options)
+    glance = spread(column)
+    reading = read_plain(column, glance, options) or (None if kind else read_names(column, glance))
     if reading is None or (kind == "number" and reading.values.dtype.kind == "M"):
         return _read_with_care(_counted(cells), kind, options, merge)
     return reading

@@ -1,20 +1,24 @@
-"""The quick way through columns that a program wrote: plain numbers and ISO dates."""
+"""The quick way through columns that a program wrote: plain numbers, ISO dates, and names or keys."""
 
 import re
 from contextlib import suppress
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from core.data.reading.blanks import BLANK_MARKS
-from core.data.reading.cells import Reading
-from core.data.reading.numbers import LARGEST_EXACT
+from core.data.reading.cells import Reading, hardly_repeats
+from core.data.reading.dates import looks_like_date
+from core.data.reading.numbers import LARGEST_EXACT, may_be_number
 from core.data.reading.remarks import blanks_remark, comma_remark
 from core.data.table import ReadOptions
+from core.workers import share_out
 
 _PLAIN_LINES = re.compile(r"(?:-?(?:[0-9]*[.,][0-9]+(?:[eE][-+]?[0-9]+)?|0|[1-9][0-9]*|[1-9]e-[0-9]+)\n)++")
 _EITHER_WAY = re.compile(r"-?[1-9][0-9]{0,2}[.,][0-9]{3}")
+_LONGEST_BLANK_MARK = max(map(len, BLANK_MARKS))
 _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d([ T][\d:.]+)?")
 
 
@@ -54,12 +58,33 @@ def decimal_mark(glance: list[str], options: ReadOptions) -> str | None:
     return mark
 
 
+def read_names(cells: pa.ChunkedArray, glance: list[str]) -> Reading | None:
+    """None unless these are texts that hardly repeat, with nothing to trim or to blank."""
+    if any(may_be_number(text.lower()) or looks_like_date(text) for text in glance) or not hardly_repeats(cells):
+        return None
+    cells = cells.cast(pa.large_string())
+    if cells.null_count or not all(map(_needs_no_mending, cells.chunks)):
+        return None
+    return Reading(pd.array(cells, dtype="str"), level_sizes=np.ones(len(cells), np.int64))
+
+
+def _needs_no_mending(texts: pa.Array) -> bool:
+    _, offsets, text = texts.buffers()
+    bounds = np.frombuffer(offsets, np.int64)[texts.offset :][: len(texts) + 1]
+    short = np.diff(bounds) <= _LONGEST_BLANK_MARK
+    if short.any() and pc.any(pc.is_in(texts.filter(short), pa.array(sorted(BLANK_MARKS)))).as_py():
+        return False
+    # As signed bytes, all that is not ASCII is below a space too.
+    signed = np.frombuffer(text, np.int8)
+    return all(signed.take(edges).min(initial=127) > ord(" ") for edges in (bounds[:-1], bounds[1:] - 1))
+
+
 def _iso_dates(cells: pa.ChunkedArray) -> Reading | None:
     return Reading(_array(cells, pa.timestamp("us")))
 
 
 def _array(cells: pa.ChunkedArray, kind: pa.DataType) -> np.ndarray:
-    return np.concatenate([chunk.cast(kind).to_numpy(zero_copy_only=False) for chunk in cells.chunks])
+    return np.concatenate(share_out(lambda chunk: chunk.cast(kind).to_numpy(zero_copy_only=False), cells.chunks))
 
 
 def _whole_numbers(cells: pa.ChunkedArray) -> Reading | None:
