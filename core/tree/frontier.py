@@ -146,10 +146,11 @@ class Frontier:
         scores, untried = no_scores_yet(nodes, len(self.data.values))
         if narrow:
             narrow(untried)
-        threads = self._threads_for(len(scores))
+        # Numbers and categories take different times, so each thread is dealt its share of both.
+        threads, by_kind = self._threads_for(len(scores)), self.data.lane_of.argsort()
 
         def score_share(share: int) -> None:
-            columns, scratch = np.arange(share, len(scores), threads), self._scratches[share]
+            columns, scratch = by_kind[share::threads].copy(), self._scratches[share]
             search.score_columns(self.data, self.scoring, nodes, sums, columns, scratch, self.routes, scores)
 
         while draw_columns(scores, untried, self._plan.max_features, self._plan.lottery):
