@@ -67,7 +67,11 @@ def test_a_late_report_of_the_last_tables_features_is_ignored(server):
 def test_a_million_row_forest_does_not_hold_up_another_visitor(server):
     heavy, light = Client(server.url), Client(server.url)
     heavy.upload(table_of(1, 1_000_000))
-    heavy.start("ensembles")
+    heavy.visit("ensembles")
+    rows = next(group for group in heavy.find("button_group") if group.label == "Training rows")
+    all_rows = WidgetState(id=rows.id)
+    all_rows.string_array_value.data.append(rows.options[-1].content)
+    heavy.start("ensembles", all_rows)
     next(m for m in heavy.messages() if "forest" in m.delta.new_element.progress.text.lower())
     light.upload(table_of(2, 50_000))
     for depth in (4, 5, 6):
