@@ -8,6 +8,7 @@ import numpy as np
 from core import wording
 
 _Z = 1.959963984540054
+_MOST_ROWS_TO_FLIP, _FLIPS = 200, 9_999
 
 
 class Estimate(NamedTuple):
@@ -65,7 +66,7 @@ def estimate(row_losses: np.ndarray, regression: bool) -> Estimate:
 
 
 def paired_p_value(first: np.ndarray, second: np.ndarray, regression: bool) -> float:
-    """Two-sided, for two models' losses on the same rows: McNemar's exact test, or a paired t-test."""
+    """Two-sided, for two models' losses on the same rows: McNemar's exact test, or a test of the mean difference."""
     from scipy.special import bdtr, stdtr
 
     differences = first - second
@@ -74,8 +75,17 @@ def paired_p_value(first: np.ndarray, second: np.ndarray, regression: bool) -> f
         return min(1.0, 2 * float(bdtr(min(wins, defeats), wins + defeats, 0.5))) if wins + defeats else 1.0
     if len(differences) < 2 or np.allclose(first, second, rtol=1e-9, atol=0):
         return 1.0
+    if len(differences) <= _MOST_ROWS_TO_FLIP:
+        return _sign_flip_p_value(differences)
     spread = differences.std(ddof=1) / math.sqrt(len(differences))
     return 2 * float(stdtr(len(differences) - 1, -abs(differences.mean()) / spread)) if spread else 0.0
+
+
+def _sign_flip_p_value(differences: np.ndarray) -> float:
+    """On few rows, one large miss blinds a t-test, even to a model that is closer on every row."""
+    signs = np.random.default_rng(0).integers(0, 2, (_FLIPS, len(differences)), np.int8) * 2.0 - 1
+    as_large = np.abs(signs @ differences) >= abs(differences.sum()) * (1 - 1e-12)
+    return (1 + int(as_large.sum())) / (1 + _FLIPS)
 
 
 def compare(first: np.ndarray, second: np.ndarray, regression: bool) -> int:

@@ -118,7 +118,7 @@ def overview(summary: pd.DataFrame, told: summaries.Information | None) -> None:
         on_select=clicked,
         selection_mode="single-cell",
         column_config={
-            "Column": st.column_config.TextColumn(width=130),
+            "Column": st.column_config.TextColumn(width=min(max(30 + 6 * max(map(wording.width, names)), 80), 260)),
             "Blanks": st.column_config.NumberColumn(format="localized"),
             "Information": st.column_config.ProgressColumn(
                 format="%.1f%%" if regression else "%.3f",

@@ -20,11 +20,20 @@ def test_an_rmses_interval_covers_the_truth_and_never_reaches_zero():
 
 
 def test_paired_tests_match_scipy():
-    first, second = np.random.default_rng(0).random((2, 200)) ** [[1], [1.4]]
+    first, second = np.random.default_rng(0).random((2, 400)) ** [[1], [1.4]]
     assert evidence.paired_p_value(first, second, True) == pytest.approx(stats.ttest_rel(first, second).pvalue)
     first, second = first.round(), second.round()
     wanted = stats.binomtest(int((first < second).sum()), int((first != second).sum())).pvalue
     assert evidence.paired_p_value(first, second, False) == pytest.approx(wanted)
+
+
+def test_few_rows_get_a_permutation_test_that_one_large_miss_does_not_blind():
+    first, second = np.random.default_rng(1).random((2, 12))
+    exact = stats.permutation_test((first - second,), np.mean, permutation_type="samples").pvalue
+    assert evidence.paired_p_value(first, second, True) == pytest.approx(exact, abs=0.02)
+    misses = np.array([1000.0, *range(1, 13)])
+    assert stats.ttest_rel(misses / 10, misses).pvalue > 0.2
+    assert evidence.compare(misses / 10, misses, True) == -1
 
 
 def test_only_real_differences_are_ranked():

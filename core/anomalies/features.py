@@ -66,7 +66,8 @@ class Feature:
         if self.kind == "date":
             return wording.moment(round(value, -6))
         decimals = max(0, 2 - int(np.floor(np.log10(self.spread))))
-        return f"{round(float(value), decimals) + 0.0:.12g}"
+        # Four digits may be a year.
+        return format(round(float(value), decimals) + 0.0, ",.12g" if abs(value) >= 10_000 else ".12g")
 
 
 @dataclass(frozen=True)

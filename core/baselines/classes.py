@@ -39,21 +39,24 @@ def recall_table(comparison: Comparison) -> pd.DataFrame:
 
 
 def confusion_cells(confusion: np.ndarray, labels: list[str]) -> pd.DataFrame:
-    """One row a cell. Where there are too many classes to draw, the smallest share one line."""
-    sizes, places, is_class = confusion.sum(axis=1), np.arange(len(labels)), np.ones(len(labels), bool)
+    """One row a cell. Where there are too many classes to draw, the smallest share one line and two columns."""
+    lines = np.arange(len(labels))
+    columns, truths, answers = np.tile(lines, (len(labels), 1)), labels, labels
     if len(labels) > _MOST_CLASSES_DRAWN:
-        kept = np.sort(np.argsort(-sizes, kind="stable")[: _MOST_CLASSES_DRAWN - 1])
-        places = np.where(np.isin(places, kept), np.searchsorted(kept, places), len(kept))
-        labels = [*(labels[code] for code in kept), f"({len(labels) - len(kept)} others)"]
-        is_class = np.arange(len(labels)) < len(kept)
-    cells = np.zeros((len(labels), len(labels)), int)
-    np.add.at(cells, (places[:, None], places), confusion)
+        kept = np.sort(np.argsort(-confusion.sum(axis=1), kind="stable")[: _MOST_CLASSES_DRAWN - 1])
+        is_other = ~np.isin(lines, kept)
+        lines = np.where(is_other, len(kept), np.searchsorted(kept, lines))
+        columns = lines + (is_other & ~np.eye(len(labels), dtype=bool))
+        named = [labels[code] for code in kept]
+        truths, answers = [*named, f"({is_other.sum()} others)"], [*named, "(other, right)", "(other, wrong)"]
+    cells = np.zeros((len(truths), len(answers)), int)
+    np.add.at(cells, (lines[:, None], columns), confusion)
     return pd.DataFrame(
         {
-            "truth": np.repeat(labels, len(labels)),
-            "predicted": np.tile(labels, len(labels)),
+            "truth": np.repeat(truths, len(answers)),
+            "predicted": np.tile(answers, len(truths)),
             "rows": cells.ravel(),
             "share": (cells / np.maximum(cells.sum(axis=1, keepdims=True), 1)).ravel(),
-            "right": np.diag(is_class).ravel(),
+            "right": np.eye(*cells.shape, dtype=bool).ravel(),
         }
     )

@@ -146,8 +146,10 @@ def heat_map_chart(heat: HeatMap, schema: Schema, across: int, down: int, *, for
         cells["colour"], cells["strength"] = palette.ALERT, 0.05 + 0.7 * cells["forced"] / (cells["forced"].max() or 1)
     elif by_class:
         cells["label"] = np.array(distinct_labels(schema.classes), object)[cells["answer"]]
-        shares = cells["share"].map(lambda share: wording.percent(share, 0))
-        cells["headline"] = shares + " " + cells["label"] if roomy else shares
+        cells["headline"] = [
+            wording.share_of(share, label) if roomy else wording.percent(share, 0)
+            for share, label in zip(cells["share"], cells["label"], strict=True)
+        ]
         cells["note"] = cells["note"] if roomy else cells["label"]
         even = 1 / max(len(schema.classes), 2)
         cells["strength"] = 0.12 + 0.6 * (cells["share"] - even) / (1 - even)
@@ -180,6 +182,6 @@ def _confusion() -> alt.LayerChart | alt.FacetChart:
 
 def confusion_chart(standing: Standing, schema: Schema) -> Figure:
     cells = confusion_cells(standing.confusion, distinct_labels(schema.classes))
-    levels = cells["truth"].unique().tolist()
-    slots = _grid_slots(levels, levels, 34, 52 if len(levels) < 4 else 32)
+    answers, truths = (cells[side].unique().tolist() for side in ("predicted", "truth"))
+    slots = _grid_slots(answers, truths, 34, 52 if len(truths) < 4 else 32)
     return fill(_confusion(), cells=cells, x_title="Predicted", y_title="Really", **slots)

@@ -13,7 +13,7 @@ from core.data.summaries import Distribution
 @blueprint
 def _bars(by_class: bool) -> alt.LayerChart:
     y = alt.Y("bar:N", scale=alt.Scale(domain=slot("bars")), title=None, axis=alt.Axis(labelLimit=130, ticks=False))
-    x = alt.X("start:Q", title="Rows", axis=alt.Axis(tickCount=4, format="~s", tickMinStep=1, grid=False))
+    x = alt.X("start:Q", title="Rows", axis=alt.Axis(tickCount=4, format=",d", tickMinStep=1, grid=False))
     tooltip = [alt.Tooltip("bar:N", title="Value"), alt.Tooltip("rows:Q", title="Rows", format=",")]
     bars = source("parts").mark_bar(height={"band": 0.85}).encode(y=y, x=x, x2="stop:Q")
     if by_class:

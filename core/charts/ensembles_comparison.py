@@ -130,7 +130,7 @@ def _importance(regression: bool) -> Any:
 def importance_chart(importances: pd.DataFrame, regression: bool) -> Figure:
     shown = importances.head(MOST_COLUMNS)
     words = [
-        (f"+{wording.rounded(rise)}" if regression else f"{rise:+.1%}") if low > 0 else "no clear rise"
+        (f"+{wording.rounded(rise)}" if regression else f"{100 * rise:+.1f} points") if low > 0 else "no clear rise"
         for rise, low in zip(shown["rise"], shown["low"], strict=True)
     ]
     return fill(

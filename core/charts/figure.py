@@ -43,7 +43,7 @@ _CONFIG = {
         "titleLimit": 160,
         "labelLimit": 140,
         "padding": 0,
-        "symbolLimit": 8,
+        "symbolLimit": 12,
     },
     "text": {"color": palette.INK, "fontSize": 11.5},
 }
@@ -100,7 +100,7 @@ def distinct_labels(values: Sequence[Any]) -> list[str]:
 
 
 def _class_legend() -> alt.Legend:
-    return alt.Legend(title=slot("target"), symbolOpacity=1)
+    return alt.Legend(title=slot("target"), symbolOpacity=1, columns=slot("class_columns"))
 
 
 def class_colour(field: str = "label", *, legend: bool = True) -> alt.Color:
@@ -115,10 +115,13 @@ def class_shape(field: str = "label", *, legend: bool = True) -> alt.Shape:
 
 
 def class_slots(schema: Schema) -> dict[str, Any]:
-    count = len(schema.classes)
+    labels, count = distinct_labels(schema.classes), len(schema.classes)
+    title, entry = (28 + min(6 * max(map(wording.width, texts), default=0), 140) for texts in ([schema.target], labels))
     return {
         "target": schema.target,
-        "classes": distinct_labels(schema.classes),
+        "classes": labels,
+        # The legend wraps where it would run past the chart's edge.
+        "class_columns": {"expr": f"max(2, floor((containerSize()[0] * 0.8 - {title}) / {entry}))"},
         "class_colours": palette.class_colours(count),
         "class_shapes": palette.class_shapes(count),
     }

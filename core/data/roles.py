@@ -17,7 +17,8 @@ SMALL_TABLE = 50
 """With fewer rows than this, a table is a textbook example and its values are expected to be rare."""
 
 _BLANK, _CONSTANT = "blank in every row", "the same in every row"
-_RARE = 5
+_MOSTLY_RARE = "mostly rare values"
+_RARE, _LONELY_SHARE = 5, 0.75
 _GLANCE = 5_000
 _MOST_NUMBERED_CLASSES = 10
 _ID_WORDS = {"id", "uuid", "guid", "rid", "tid", "rowid", "rownames", "pk"}
@@ -95,9 +96,13 @@ def _why_unusable_text(sizes: np.ndarray, rows: int, may_name_rows: bool) -> str
         return _BLANK
     if sizes[0] == rows:
         return _CONSTANT
-    if may_name_rows and len(sizes) == rows > 2:
+    filled = sizes.sum()
+    can_name = may_name_rows and filled > max(2, rows / 2)
+    if can_name and len(sizes) == filled:
         return IDENTIFIER
-    return "mostly rare values" if rows >= SMALL_TABLE and sizes[sizes < _RARE].sum() * 2 >= sizes.sum() else None
+    if rows < SMALL_TABLE:
+        return _MOSTLY_RARE if can_name and (sizes == 1).sum() >= _LONELY_SHARE * filled else None
+    return _MOSTLY_RARE if sizes[sizes < _RARE].sum() * 2 >= filled else None
 
 
 def _counts_rows(numbers: np.ndarray, first: bool) -> bool:
@@ -105,6 +110,11 @@ def _counts_rows(numbers: np.ndarray, first: bool) -> bool:
     are_years = start >= 1000 and end <= 2200
     plausible = start in (0, 1) or (first and not are_years)
     return bool(plausible and end == start + len(numbers) - 1 and (np.diff(numbers) == 1).all())
+
+
+def is_called_a_target(name: str) -> bool:
+    """Not `y`, which may be a coordinate."""
+    return "".join(_words(name)).removeprefix("is") in set.union(*_TARGET_WORDS, {"anomaly", "outlier"}) - {"y"}
 
 
 def guess_target(table: "Table") -> str:

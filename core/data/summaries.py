@@ -132,7 +132,8 @@ def _ranges(values: pd.Series) -> tuple[np.ndarray, list[str]]:
         names = [f"before {wording.label(moments[0])}", *(f"from {wording.label(moment)}" for moment in moments)]
         return np.searchsorted(np.array(moments, "datetime64[us]"), values.to_numpy(), "right"), names
     edges = _round_numbers(low, high, whole=bool((values.dropna() % 1 == 0).all()))
-    ends = [f"{edge:,.0f}" if 10_000 <= abs(edge) < 1e15 and edge % 1 == 0 else wording.exact(edge) for edge in edges]
+    grouped = 10_000 <= max(map(abs, edges)) < 1e15 and not any(edge % 1 for edge in edges)
+    ends = [f"{edge:,.0f}" if grouped else wording.exact(edge) for edge in edges]
     names = [f"under {ends[0]}", *(f"{start} to <{stop}" for start, stop in pairwise(ends)), f"{ends[-1]} or more"]
     return np.searchsorted(edges, values.to_numpy(), "right"), names
 
@@ -152,7 +153,7 @@ def _round_moments(low: pd.Timestamp, high: pd.Timestamp) -> list[pd.Timestamp]:
         if (span := int((last - first).astype(np.int64))) >= 4:
             break
     step = max(1, -(-span // (MOST_BARS - 1)))
-    return [pd.Timestamp(start) for start in np.arange(first + step, last + 1, step)] or [high]
+    return [pd.Timestamp(start) for start in first + np.arange(step, span + 1, step).astype(f"m8[{unit}]")] or [high]
 
 
 def changed_spellings(table: Table, name: str) -> pd.DataFrame:

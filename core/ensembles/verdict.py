@@ -10,6 +10,7 @@ from core.ensembles.comparison import ENSEMBLES, FULL_TREE, PRUNED_TREE, Result
 from core.evidence import error_name, paired_p_value
 
 _LEVEL = 0.05
+_FEW_ROWS, _RARE_MISTAKES = 100, 0.25
 _IN_A_SENTENCE = {"Random forest": "the random forest", "AdaBoost": "AdaBoost"}
 
 
@@ -50,7 +51,7 @@ def verdict(results: Sequence[Result], cross_validated: bool) -> Verdict:
         return Verdict(
             f"No model clearly beats always guessing the {guess.name.lower()}",
             f"{guess.test.text} {evidence}.",
-            "These columns say little about it, there are too few rows to tell, or nearly all rows have one answer.",
+            _why_none_wins(guess),
         )
     standing = against_the_tree(results)
     better, worse = ([one for one in ensembles if standing[one.name] == side] for side in (-1, 1))
@@ -69,6 +70,14 @@ def verdict(results: Sequence[Result], cross_validated: bool) -> Verdict:
             details.append(f"{who} {_verb(ahead, 'does', 'do')} beat one full tree, which overfits.")
     details.append(_among(ensembles))
     return Verdict(_capitalised(claim), figures, " ".join(map(_capitalised, details)))
+
+
+def _why_none_wins(guess: Result) -> str:
+    if guess.test.rows < _FEW_ROWS:
+        return "So few rows can show only a large difference."
+    if not guess.test.regression and guess.test.value < _RARE_MISTAKES:
+        return "Most rows have one answer, so guessing is hard to beat. Baselines compares class by class."
+    return "These columns say little about it."
 
 
 def _among(ensembles: Sequence[Result]) -> str:

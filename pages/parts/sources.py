@@ -49,13 +49,15 @@ def read_options() -> ReadOptions:
 
 def set_read_options(options: ReadOptions) -> None:
     """Read the table again. If that raises `InputError`, the table stays as it was."""
+    before = read_options()
     if st.session_state["table_in_view"] == view.UPLOAD:
         upload = replace(st.session_state["upload"], options=options)
         upload.table()
         st.session_state["upload"] = upload
     else:
         view.write("kinds", dict(options.kinds))
-    view.forget("task")
+    if (before.sheet, before.header_row, before.separator) != (options.sheet, options.header_row, options.separator):
+        view.forget("task")
     forget_tree_choices()
 
 

@@ -91,7 +91,10 @@ def choose_features(features: list[str]) -> None:
 
 
 def choose_target(target: str) -> None:
-    """For a callback. The task goes back to its default for it."""
+    """For a callback. The last target becomes a feature, and the task goes back to its default."""
+    last = current()
+    if view.read("features", []) and last.target in last.table.features:
+        view.write("features", [*last.features, last.target])
     view.write("target", target)
     view.forget("task")
     forget_tree_choices()

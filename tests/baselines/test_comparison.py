@@ -143,6 +143,14 @@ def test_small_classes_share_one_line_of_a_confusion_matrix():
     assert counted["rows"].tolist() == [5, 6, 7, 8, 9, 10, 10] and set(counted["predicted"]) == {"c9"}
 
 
+def test_small_classes_right_answers_are_not_drawn_as_mistakes():
+    confusion = np.diag(np.arange(10, 110, 10))
+    confusion[0, 1], confusion[9, 2] = 3, 5
+    cells = confusion_cells(confusion, list("abcdefghij"))
+    assert cells["rows"][cells["right"]].sum() == confusion.trace()
+    assert sorted(cells["rows"][~cells["right"] & (cells["rows"] > 0)]) == [3, 5]
+
+
 def test_bins_come_from_training_rows_and_are_applied_as_printed():
     train = build_dataset(pd.DataFrame({"x": [*range(100), None]}), ["a"] * 101)
     test = replace(train, values=np.array([[-1e9, 24.4, 24.5, 1e9, np.nan]]), target=np.zeros(5, np.uint16))

@@ -166,6 +166,20 @@ def far_corner():
     return saved.getvalue()
 
 
+def test_a_workbooks_percentages_read_as_its_csv_file_would():
+    book = openpyxl.Workbook()
+    book.active.title = "cover"
+    sheet = book.create_sheet("R&D")
+    formats = ["0%", "0.000%", '0.0"%"', "General"]
+    for row, values in enumerate([list("abcd"), [0.07, 0.01234, 26, 0.5], [1, -0.5, 7.5, 0.25], [0.3, 0, 1, 2]], 3):
+        for column, (value, shown) in enumerate(zip(values, formats, strict=True), 2):
+            sheet.cell(row, column, value).number_format = shown
+    sheet["B6"].number_format = "General"
+    book.save(saved := io.BytesIO())
+    expected = {"a": [7, 100, 30], "b": [1.234, -50, 0], "c": [26, 7.5, 1], "d": [0.5, 0.25, 2]}
+    assert read_table(saved.getvalue()).frame.to_dict("list") == expected
+
+
 def repeated_text():
     return parquet({"a": pa.DictionaryArray.from_arrays(np.zeros(100_000, np.int32), ["x" * 100_000])})
 

@@ -18,6 +18,12 @@ def table(**columns):
     return Table.from_frame(pd.DataFrame(columns))
 
 
+def test_a_small_tables_names_are_left_out_despite_a_blank_or_a_repeat():
+    names = [f"name {row}" for row in range(20)]
+    made = table(site=[None, *names[1:]], street=[names[1], *names[1:]], kind=list("abcde") * 4, y=COIN[:20])
+    assert made.left_out == {"site": "an identifier", "street": "mostly rare values"}
+
+
 def test_unusable_columns_are_left_out_with_their_reasons():
     made = table(
         counter=np.arange(501, 501 + ROWS),

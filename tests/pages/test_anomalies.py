@@ -51,7 +51,7 @@ def test_moving_the_threshold_never_recomputes_a_score(detector, monkeypatch):
 def test_the_truth_column_is_never_scored():
     label = (np.arange(100) < 10).astype(int)
     table = upload(a=noise(0), b=noise(1), c=noise(2), label=label)
-    assert "Scored on 4 columns, including label." in text_of(open_page("anomalies", table))
+    assert "Scored on 4 columns, including label." in text_of(open_page("anomalies", table, score_target="true"))
     said = text_of(open_page("anomalies", table, truth="label", anomaly_tab="Against the truth"))
     assert "Scored on 3 columns." in said
     assert "ROC-AUC is 0." in said
@@ -96,3 +96,11 @@ def test_the_example_is_one_click_away():
     app = open_page("anomalies", data="titanic", projection="true")
     next(button for button in app.button if button.label == "Example").click()
     assert "20 of 200 rows" in text_of(checked(app))
+
+
+def test_a_label_is_not_scored_and_a_typed_cut_goes_with_the_scored_columns():
+    app = open_page("anomalies", upload(a=noise(0), b=noise(1), label=(noise(2) > 1) * 1), own=0.5, rule="yours")
+    assert "Scored on 2 columns." in text_of(app)
+    assert "This cut flags" in text_of(app)
+    app.session_state["view"]["truth"] = "b"
+    assert "Asked for 10%" in text_of(checked(app))

@@ -103,3 +103,9 @@ def test_a_table_that_no_tree_can_use_still_shows(upload, message):
     app = open_page("data", upload=upload, target="name")
     assert message in text_of(app)
     assert validate_charts(app) == 1
+
+
+def test_the_task_outlasts_a_change_of_another_columns_kind():
+    rows = b"".join(b"%d,%d,%d\n" % (row % 7, row % 5, row % 3) for row in range(60))
+    app = open_page("data", b"a,b,score\n" + rows, task="regression", data_column="a")
+    assert space(choose(app, "column-kind", "category")).task == "regression"

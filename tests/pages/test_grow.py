@@ -104,7 +104,7 @@ def test_undo_brings_back_pruning_and_the_steering_that_a_setting_dropped():
 def test_the_chosen_features_outlast_a_change_of_target():
     app = open_page(data="titanic", features='["age","fare"]')
     app.selectbox(key="setting-target").set_value("sex")
-    assert checked(app).multiselect(key="setting-features").value == ["age", "fare"]
+    assert checked(app).multiselect(key="setting-features").value == ["survived", "age", "fare"]
 
 
 def test_the_depth_sliders_last_stop_grows_until_pure():

@@ -4,14 +4,17 @@ import io
 import re
 import zipfile
 import zlib
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Any
+from xml.etree.ElementTree import ParseError
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from core import wording
 from core.data.limits import check_bytes, check_shape
 from core.data.reading.grid import Grid, gather
+from core.data.reading.percentages import column_number, hundredfold, percent_columns
 from core.data.table import ReadOptions
 from core.errors import InputError
 
@@ -30,13 +33,18 @@ def read_workbook(data: bytes, options: ReadOptions) -> Grid:
         if options.sheet is not None and options.sheet not in names:
             raise InputError(f"This workbook has no sheet “{options.sheet}”. Choose {wording.listing(names, 'or')}.")
         sheet = _first_table(workbook, visible or names if options.sheet is None else [options.sheet])
-        rows = sheet.iter_rows(preserve_errors=True) if sheet.height else ()
+        rows: Iterable[list[Any]] = sheet.iter_rows(preserve_errors=True) if sheet.height else ()
+        if sheet.start and data.startswith(b"PK"):
+            rows = _as_shown(rows, percent_columns(zipfile.ZipFile(io.BytesIO(data)), sheet.name), sheet.start[1])
         columns, _ = gather([_text(cell) for cell in row] for row in rows)
     except InputError:
         raise
     except BaseException as problem:
         # Calamine panics on some damage, and Rust's panic is no `Exception`.
-        if not isinstance(problem, (*_DAMAGE, ValueError)) and type(problem).__name__ != "PanicException":
+        if (
+            not isinstance(problem, (*_DAMAGE, ValueError, ParseError, KeyError, StopIteration))
+            and type(problem).__name__ != "PanicException"
+        ):
             raise
         raise InputError(
             "This workbook cannot be opened: it is cut off, damaged or locked with a password. "
@@ -73,7 +81,7 @@ def _extent(package: zipfile.ZipFile, name: str) -> tuple[int, int]:
                 rows = max(rows, *map(int, set(numbers)))
             tail = block[-256:]
     last = max(letters, key=lambda column: (len(column), column))
-    return rows, sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(last)))
+    return rows, column_number(last)
 
 
 def _first_table(workbook: CalamineWorkbook, names: list[str]) -> CalamineSheet:
@@ -85,6 +93,17 @@ def _first_table(workbook: CalamineWorkbook, names: list[str]) -> CalamineSheet:
             return sheet
         seen.append(sheet)
     return max(seen, key=lambda sheet: sheet.width * sheet.height)
+
+
+def _as_shown(rows: Iterable[list[Any]], percents: dict[int, int], first_column: int) -> Iterator[list[Any]]:
+    """With percentages as a CSV file of the sheet would have them. A column keeps one scale throughout."""
+    for number, row in enumerate(rows):
+        for column, first_row in percents.items():
+            cell = row[column - first_column] if 0 <= column - first_column < len(row) else None
+            # A whole number above the percentages is a heading, such as a year.
+            if isinstance(cell, float | int) and not isinstance(cell, bool) and (number >= first_row or cell % 1):
+                row[column - first_column] = _text(hundredfold(cell)) + "%"
+        yield row
 
 
 def _text(cell: Any) -> str:

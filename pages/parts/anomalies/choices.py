@@ -13,6 +13,7 @@ from core.anomalies.features import Features, prepare
 from core.anomalies.scores import METHODS, NEIGHBOUR_METHODS, NEIGHBOURS, Reference, score_rows
 from core.anomalies.study import Study
 from core.anomalies.truth import Marks
+from core.data.roles import is_called_a_target
 from core.errors import InputError
 from core.workers import Progress
 from pages.parts import view
@@ -104,9 +105,13 @@ class Choices:
         )
 
 
-def forget_own_cut() -> None:
+def _forget_another_scores_cut(choices: Choices) -> None:
     """A cut typed for one kind of score means nothing for another."""
-    view.forget("own")
+    kind = choices.columns, choices.scale, choices.title
+    kinds = st.session_state.setdefault("kinds of score", {})
+    if kinds.get(choices.space.source.name, kind) != kind:
+        view.forget("own")
+    kinds[choices.space.source.name] = kind
 
 
 def choose_point(values: np.ndarray) -> None:
@@ -138,7 +143,7 @@ def _truth(space: Workspace) -> tuple[str, str] | None:
 
 
 def _detector(space: Workspace, has_classes: bool) -> tuple[str, str, int]:
-    style: dict[str, Any] = {"then": forget_own_cut, "width": 172}
+    style: dict[str, Any] = {"width": 172}
     method = view.pick(
         st.selectbox,
         "Detector",
@@ -158,7 +163,7 @@ def _detector(space: Workspace, has_classes: bool) -> tuple[str, str, int]:
             st.selectbox, "From", "reference", references, usual, format_func=_REFERENCES.get, help=explained, **style
         )
     elif method in NEIGHBOUR_METHODS:
-        view.bind(st.number_input, "Neighbours (k)", "k", k, 1, 100, then=forget_own_cut, width=172)
+        view.bind(st.number_input, "Neighbours (k)", "k", k, 1, 100, width=172)
     return method, reference, k
 
 
@@ -175,16 +180,18 @@ def choose(space: Workspace) -> Choices:
         is_used = (truth and truth[0] == space.target) or (method == "distance" and reference == "class")
         if not is_used and space.target in space.table.features:
             label = f"Score the target, {bold(wording.clipped(space.target, 30))}, like any other column"
-            if view.toggle(label, "score_target", space.source.name != OWN_EXAMPLE, then=forget_own_cut):
+            is_answer = space.task == "classification" and is_called_a_target(space.target)
+            if view.toggle(label, "score_target", not is_answer):
                 columns.add(space.target)
         scale = view.toggle(
             "Scale the columns",
             "scale",
             True,
-            then=forget_own_cut,
             help="Measures each column in its own spreads from its median, so that units don't decide.",
         )
     scored = tuple(name for name in space.table.frame.columns if name in columns and not (truth and name == truth[0]))
     if not scored:
         raise InputError("There is no column to score. Choose at least one feature in the sidebar.")
-    return Choices(space, scored, scale, method, reference, k, truth)
+    choices = Choices(space, scored, scale, method, reference, k, truth)
+    _forget_another_scores_cut(choices)
+    return choices

@@ -46,6 +46,10 @@ def _truth(choices: Choices, study: Study, threshold: Threshold) -> None:
     evaluation, cut = study.evaluation, threshold.cut
     if not evaluation:
         st.info("If a column marks rows that are known to be anomalies, choose it under **More** to judge thresholds.")
+        space = choices.space
+        label = f"Use {bold(wording.clipped(space.target, 30))}"
+        if space.task == "classification" and st.button(label, on_click=view.write, args=("truth", space.target)):
+            st.rerun()
         return
     auc, low, high = evaluation.roc_auc
     rates = [f"{name} is {escape(rate.full_text)}." for name, rate in evaluation.precision_and_recall(cut).items()]

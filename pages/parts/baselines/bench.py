@@ -12,20 +12,19 @@ from core.baselines.trial import Trial, worked_example
 from core.errors import InputError
 from core.tree.grower import grow
 from core.tree.tree import Tree
-from pages.parts import workspace
+from pages.parts import housekeeping, workspace
 from pages.parts.cache import cached, computed
 from pages.parts.current_tree import current_tree, tree_settings
 from pages.parts.text import bold, escape
 
-_CHOICE, _UPLOADS = "baselines_choice", "baselines_uploads"
+_FILE, _EXAMPLE, _UPLOADS = "baselines_file", "baselines_example", "baselines_uploads"
 
 
-class _Choice(NamedTuple):
-    """Without content, it is the worked example."""
-
-    made_for: Hashable
-    name: str = ""
-    content: bytes | None = None
+class _TestFile(NamedTuple):
+    made_for: tuple[str, str]
+    """It is used whenever that table is in view."""
+    name: str
+    content: bytes
 
 
 @dataclass(frozen=True)
@@ -46,25 +45,23 @@ def _uploader_key() -> str:
     return f"test-file-{st.session_state.get(_UPLOADS, 0)}"
 
 
-def _occasion(content: bytes | None) -> Hashable:
-    """A test file lasts while its table is in view; the worked example, until anything in the sidebar changes."""
-    space = workspace.current()
-    return space.key if content is None else (space.source.name, space.source.title)
+def _table_in_view() -> tuple[str, str]:
+    source = workspace.current().source
+    return source.name, source.title
 
 
-def _choose(name: str = "", content: bytes | None = None) -> None:
-    st.session_state[_CHOICE] = _Choice(_occasion(content), name, content)
+def _show_example() -> None:
+    """Until anything in the sidebar changes."""
+    st.session_state[_EXAMPLE] = workspace.current().key
 
 
 def _keep_upload() -> None:
     if file := st.session_state[_uploader_key()]:
-        _choose(file.name, file.getvalue())
+        st.session_state[_FILE] = _TestFile(_table_in_view(), file.name, file.getvalue())
+        st.session_state.pop(_EXAMPLE, None)
         # A fresh uploader, so that the file is held in one place and survives a change of page.
         st.session_state[_UPLOADS] = st.session_state.get(_UPLOADS, 0) + 1
-
-
-def _drop_choice() -> None:
-    st.session_state.pop(_CHOICE, None)
+        housekeeping.drop_uploaded_copy(file.file_id)
 
 
 def controls() -> None:
@@ -74,13 +71,13 @@ def controls() -> None:
             "The models then learn from every row of your table, and are tested on this file. The tree keeps "
             "the Grow page’s settings, but is grown afresh."
         )
-    st.button("Nine-row example", icon=":material/calculate:", on_click=_choose, width="stretch")
+    st.button("Nine-row example", icon=":material/calculate:", on_click=_show_example, width="stretch")
 
 
-def _banner(markdown: str, way_back: str) -> None:
+def _banner(markdown: str, way_back: str, choice: str = _FILE) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         st.caption(markdown, width="content")
-        st.button(way_back, on_click=_drop_choice, type="tertiary", icon=":material/undo:")
+        st.button(way_back, on_click=st.session_state.pop, args=(choice, None), type="tertiary", icon=":material/undo:")
 
 
 def _with_own_tree(trial: Trial, key: Hashable, *, is_worked_example: bool = False) -> Bench:
@@ -111,16 +108,17 @@ def _on_test_file(name: str, content: bytes) -> Bench:
 
 def current_bench() -> Bench:
     """Also says, on the page, where the test rows come from if they are not the usual ones."""
-    space, choice = workspace.current(), st.session_state.get(_CHOICE)
-    if choice and choice.made_for != _occasion(choice.content):
-        _drop_choice()
-    elif choice and choice.content is None:
-        _banner("This is the worked example, small enough to check by hand.", "Back to the table in the sidebar")
+    space, file = workspace.current(), st.session_state.get(_FILE)
+    if st.session_state.get(_EXAMPLE) == space.key:
+        _banner(
+            "This is the worked example, small enough to check by hand.", "Back to the table in the sidebar", _EXAMPLE
+        )
         return _with_own_tree(worked_example(), "worked example", is_worked_example=True)
-    elif choice:
-        name = wording.clipped(choice.name, 40)
+    st.session_state.pop(_EXAMPLE, None)
+    if file and file.made_for == _table_in_view():
+        name = wording.clipped(file.name, 40)
         try:
-            return _on_test_file(name, choice.content)
+            return _on_test_file(name, file.content)
         except InputError as refusal:
             st.error(escape(f"{name} is not in use. {refusal}"), icon=":material/error:")
             _banner("These figures are without it.", "Remove the test file")

@@ -10,6 +10,7 @@ from core.baselines.sources import MOST_ROWS_LISTED, Listing, Sources
 from core.baselines.trial import worked_tables
 from core.charts.baselines import confusion_chart, heat_map_chart
 from core.charts.baselines_curves import features_chart, learning_chart, sizes_chart
+from core.tree.scoring import used_columns
 from pages.parts import ui, view
 from pages.parts.baselines.bench import Bench
 from pages.parts.baselines.figures import offer_hold_out
@@ -49,11 +50,12 @@ def lookup_table(bench: Bench, bins: int | None) -> None:
 def heat_map(bench: Bench, bins: int | None) -> None:
     sources: Sources = bench.sources(bins)
     schema = sources.train.schema
+    asked_first = [*(schema.names[column] for column in used_columns(bench.tree)), *schema.names]
     choices, picture = st.columns([1, 3], gap="medium")
     with choices:
-        across = view.pick(st.selectbox, "Across", "across", schema.names, schema.names[0])
+        across = view.pick(st.selectbox, "Across", "across", schema.names, asked_first[0])
         others = [name for name in schema.names if name != across] or schema.names
-        down = view.pick(st.selectbox, "Down", "down", others, others[0])
+        down = view.pick(st.selectbox, "Down", "down", others, min(others, key=asked_first.index))
         shades = {"answer": "Mean" if schema.is_regression else "Most common class", "forced": sources.forced_name}
         forced = view.pick(st.radio, "Show", "shade", list(shades), "answer", format_func=shades.get) == "forced"
         st.caption(

@@ -5,6 +5,7 @@ from typing import Any
 import streamlit as st
 
 from core import evidence, wording
+from core.data.summaries import first_rows
 from core.data.table import Table
 from core.tree.new_rows import awaits_date_order, read_new_rows
 from core.tree.scoring import Scored, score_rows
@@ -108,6 +109,6 @@ def draw(model: Model) -> None:
     if scored:
         shown = scored.frame(_ROWS_SHOWN)
         added_first = [*shown.columns[scored.rows.shape[1] :], *scored.rows.columns]
-        st.dataframe(shown[added_first], hide_index=True, alt="The new rows with their predictions")
+        st.dataframe(first_rows(shown[added_first], len(shown)), alt="The new rows with their predictions")
         if len(scored.ends) > _ROWS_SHOWN:
             st.caption(f"The first {_ROWS_SHOWN} rows. The download holds them all.")

@@ -28,13 +28,16 @@ _HEIGHT = 470
 class Rows(NamedTuple):
     values: np.ndarray
     truth: np.ndarray
+    in_table: np.ndarray | None = None
 
 
 def _rows_at_hand(model: Model) -> dict[str, Rows]:
     found = {}
     if problem := model.problem:
         name, dataset = ("Test row", problem.test) if len(problem.test) else ("Training row", problem.train)
-        found[name] = Rows(dataset.values, dataset.target)
+        found[name] = Rows(
+            dataset.values, dataset.target, problem.test_rows if len(problem.test) else problem.train_rows
+        )
     # The tab that took the file says why it cannot be scored.
     with suppress(InputError):
         if scored := scored_file(model):
@@ -95,6 +98,8 @@ def draw(model: Model) -> None:
     with st.container():
         if rows and way != _TYPED:
             subject, truth = f"{way.lower()} {number:,} of {numbers[-1]:,}", float(rows.truth[number - 1])
+            if rows.in_table is not None and rows.in_table[number - 1] + 1 != number:
+                subject += f" :small[(row {rows.in_table[number - 1] + 1:,} of the table)]"
         else:
             subject, truth, row = "this row", np.nan, typing_in.draw(model, row)
     end = end_of(tree, row)
