@@ -3,6 +3,7 @@
 Keys are digests and settings, never frames: Streamlit would hash only a sample of a large frame.
 """
 
+import threading
 import time
 from collections.abc import Callable, Hashable
 from typing import Any, TypeVar
@@ -15,6 +16,9 @@ Value = TypeVar("Value")
 
 _QUIET_SECONDS = 0.5
 _SECONDS_BETWEEN_UPDATES = 0.1
+
+dropped_much = threading.Event()
+"""Python's collector counts objects, not bytes, so a dropped table could stay for long."""
 
 
 @st.cache_resource(scope="session", show_spinner=False)
@@ -29,6 +33,9 @@ def cached(shelf: str, key: Hashable, build: Callable[[], Value], *, keep: int =
     entries[key] = value
     for stale in list(entries)[:-keep]:
         entries.pop(stale, None)
+        # Only what is as large as a table has a shelf to itself.
+        if keep == 1:
+            dropped_much.set()
     return value
 
 
@@ -59,3 +66,4 @@ def keep_only(*shelves: str) -> None:
     """Free everything that derives from a table that is no longer in view."""
     for shelf in _shelves().keys() - set(shelves):
         _shelves().pop(shelf, None)
+        dropped_much.set()

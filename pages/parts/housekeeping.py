@@ -8,8 +8,11 @@ from typing import Any
 
 import pyarrow as pa
 from streamlit.runtime import Runtime
+from streamlit.runtime.app_session import AppSessionState
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.runtime.state import SessionState
+
+from pages.parts import cache
 
 _SECONDS_BETWEEN_ROUNDS = 1
 
@@ -22,14 +25,26 @@ async def tidy_up_after_visitors() -> None:
     known: set[str] = set()
     while True:
         await asyncio.sleep(_SECONDS_BETWEEN_ROUNDS)
+        present = [visitor.session for visitor in sessions.list_active_sessions()]
+        idle = [session for session in present if session._state == AppSessionState.APP_NOT_RUNNING]
+        for session in idle:
+            _forget_past_widgets(session.session_state)
         for _, visitor in departed.expire():
             # Streamlit's main loop goes on holding the last session that it served, so that must be emptied.
             visitor.session.shutdown()
             visitor.session._session_state = SessionState()
             visitor.session._fragment_storage.clear()
         before, known = known, set(departed)
-        if before != known:
+        if before != known or (cache.dropped_much.is_set() and idle == present):
+            cache.dropped_much.clear()
             _return_memory()
+
+
+def _forget_past_widgets(state: SessionState) -> None:
+    """Streamlit keeps the callbacks of every widget that it ever drew, and they hold earlier trees and tables."""
+    metadata = state._new_widget_state.widget_metadata
+    for past in metadata.keys() - state._keys():
+        del metadata[past]
 
 
 def drop_uploaded_copy(file_id: str) -> None:

@@ -52,9 +52,11 @@ def _features(source: Source, target: str) -> tuple[str, ...]:
     if wanted and not any(name in wanted for name in columns):
         wanted = list(usual)
     features = [name for name in columns if name in wanted]
+    # In the order in which they were picked, or the list would close after each pick.
+    picked = sorted(features, key=wanted.index)
     left_out = {name: why for name, why in table.left_out.items() if name != target and name not in features}
     with st.expander(f"Features: {len(features):,} of {len(columns):,}", key="features-fold"):
-        view.bind(st.multiselect, "Features", "features", features, columns, then=forget_tree_choices, wrap=True)
+        view.bind(st.multiselect, "Features", "features", picked, columns, then=forget_tree_choices, wrap=True)
         for name, why in list(left_out.items())[:12]:
             st.caption(f"{bold(wording.clipped(name, 40))}: {escape(why)}")
     with st.container():

@@ -70,7 +70,6 @@ def open_table(name: str, *, afresh: bool = False) -> None:
         st.session_state["upload's view"] = {}
     kept = st.session_state.get("upload's view", {}) if name == UPLOAD else {}
     st.session_state["view"] = kept | {DATA: name}
-    st.session_state["tables opened"] = st.session_state.get("tables opened", 0) + 1
     st.session_state.pop(UNDOS, None)
 
 
@@ -86,20 +85,21 @@ def update_url() -> None:
 
 
 def _tied_to(name: str, value: Any, then: Callable[[], None] | None, variant: Hashable = None) -> dict[str, Any]:
-    key = f"setting-{name}" if variant is None else f"setting-{name}-{hash(variant)}"
-    # Until the browser has drawn a new table's page, it reports the last table's values. They must not count.
-    opened = st.session_state.get("tables opened")
-    if opened and name != DATA:
-        key += f"@{opened}"
-    if key not in st.session_state or st.session_state[key] != value:
+    """A widget that Python moves is replaced. Until the browser has drawn that, it goes on reporting the old value,
+    which would look like the visitor moving it back."""
+    current: dict[str, tuple[str, Hashable]] = st.session_state.setdefault("widgets", {})
+    key, drawn_variant = current.get(name, (f"setting-{name}", variant))
+    if drawn_variant != variant or st.session_state.get(key, value) != value:
+        key = f"setting-{name}@{int(key.partition('@')[2] or 0) + 1}"
+    current[name] = key, variant
+    if key not in st.session_state:
         st.session_state[key] = value
 
     def changed() -> None:
-        if opened != st.session_state.get("tables opened"):
-            return
-        write(name, st.session_state[key])
-        if then:
-            then()
+        if current[name][0] == key:
+            write(name, st.session_state[key])
+            if then:
+                then()
 
     return {"key": key, "on_change": changed}
 

@@ -1,5 +1,6 @@
 """The app as its users meet it, in Chromium, beside a bare Streamlit page under the same configuration."""
 
+import logging
 import shutil
 import statistics
 import tempfile
@@ -106,6 +107,8 @@ def _adult(browser, url, path):
     import dtreeviz
     import pandas as pd
     from sklearn.tree import DecisionTreeClassifier
+
+    logging.getLogger("matplotlib.font_manager").setLevel(logging.ERROR)
 
     def peer():
         frame = pd.read_csv(path)

@@ -27,6 +27,12 @@ def checked(app):
     return app
 
 
+def setting(app, name):
+    """The widget that now shows a setting."""
+    key, _ = app.session_state["widgets"][name]
+    return next(element for element in app if getattr(element, "key", None) == key)
+
+
 def text_of(app):
     """All that the page says, without Markdown's marks."""
     kinds = ("markdown", "caption", "error", "warning", "info", "success")

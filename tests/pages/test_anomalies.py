@@ -4,7 +4,7 @@ import pytest
 
 from core.anomalies.detector import Detector
 from core.anomalies.scores import METHODS
-from tests.pages.harness import checked, open_page, text_of, validate_charts
+from tests.pages.harness import checked, open_page, setting, text_of, validate_charts
 
 TABS = ["Why this row", "Against the truth", "Detectors side by side", "In rules", "Flagged rows"]
 
@@ -27,8 +27,8 @@ def test_it_opens_on_its_own_example_measured_from_the_class_centres():
     assert "20 of 200 rows are flagged" in text_of(app)
     assert "Asked for 10%, flagged 20 rows" in text_of(app)
     assert "even in clean data" in text_of(app)
-    assert app.selectbox(key="setting-reference").value == "class"
-    assert app.selectbox(key="setting-truth").value == "planted"
+    assert setting(app, "reference").value == "class"
+    assert setting(app, "truth").value == "planted"
 
 
 @pytest.mark.parametrize("detector", METHODS)
@@ -37,12 +37,12 @@ def test_moving_the_threshold_never_recomputes_a_score(detector, monkeypatch):
     open_tab(app, "Why this row")
     monkeypatch.setattr(Detector, "score", lambda *_: 1 / 0)
     monkeypatch.setattr("pages.parts.anomalies.choices.score_rows", lambda *_, **__: 1 / 0)
-    app.select_slider(key="setting-percentile").set_value(80)
+    setting(app, "percentile").set_value(80)
     assert "40 of 200 rows" in text_of(checked(app))
     app.radio[0].set_value("99")
     assert "2 of 200 rows" in text_of(checked(app))
-    assert app.select_slider(key="setting-percentile").value == 99
-    app.number_input(key="setting-own").set_value(1000.0)
+    assert setting(app, "percentile").value == 99
+    setting(app, "own").set_value(1000.0)
     assert "0 of 200 rows" in text_of(checked(app))
     for tab in TABS:
         assert validate_charts(open_tab(app, tab)) >= 1
@@ -83,7 +83,7 @@ def test_any_table_gets_a_finding_and_every_tab(table, expected):
 
 def test_an_example_without_outliers_has_no_truth_and_still_flags_rows():
     app = open_page("anomalies", data="planted", outliers=0)
-    assert app.selectbox(key="setting-truth").value == ""
+    assert setting(app, "truth").value == ""
     assert "20 of 200 rows" in text_of(app)
 
 

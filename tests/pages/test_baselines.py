@@ -2,7 +2,7 @@ import pytest
 
 from core import lookup_report
 from core.data.generators import COMMUTE_COLUMNS, commute_table
-from tests.pages.harness import checked, open_page, text_of, validate_charts
+from tests.pages.harness import checked, open_page, setting, text_of, validate_charts
 
 CHARTS_BY_TAB = {
     "Where the floor comes from": 1,
@@ -56,7 +56,7 @@ def test_the_worked_example_is_one_click_away_and_one_click_back():
 def test_continuous_columns_get_a_warning_and_bins():
     app = open_page("baselines", data="moons")
     assert metrics(app)["Floor"] == "0.0%" and "This floor means little" in text_of(app)
-    app.select_slider("setting-bins").set_value(4)
+    setting(app, "bins").set_value(4)
     assert metrics(checked(app))["Binned floor"] != "0.0%"
     assert "exact values, whose floor is 0.0%" in text_of(app) and "means little" not in text_of(app)
 

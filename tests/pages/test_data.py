@@ -4,7 +4,7 @@ import pytest
 
 from core.data.examples import EXAMPLES
 from tests.data.test_formats import workbook
-from tests.pages.harness import checked, open_page, text_of, validate_charts
+from tests.pages.harness import checked, open_page, setting, text_of, validate_charts
 
 SHOP = (
     "Shop export\n\nday;amount;weather;code;sold\n"
@@ -17,6 +17,11 @@ SHOP = (
 
 def space(app):
     return app.session_state["workspace"]
+
+
+def look_at(app, column):
+    setting(app, "data_column").set_value(column)
+    return checked(app)
 
 
 def choose(app, key, value):
@@ -43,7 +48,7 @@ def test_every_column_of_an_example_draws(example):
     app = open_page("data", data=example)
     assert EXAMPLES[example].credit in text_of(app)
     for name in space(app).table.frame:
-        assert validate_charts(choose(app, "setting-data_column", name)) == 1
+        assert validate_charts(look_at(app, name)) == 1
 
 
 def test_questions_are_answered_in_one_click_and_can_be_undone():
@@ -60,13 +65,13 @@ def test_questions_are_answered_in_one_click_and_can_be_undone():
 def test_kinds_and_roles_follow_to_other_pages():
     app = open_page("data", upload=SHOP, data_column="code")
     choose(app, "column-kind", "category")
-    choose(choose(app, "setting-data_column@1", "amount"), "column-role", "Left out")
-    choose(choose(app, "setting-data_column@1", "day"), "column-role", "Feature")
+    choose(look_at(app, "amount"), "column-role", "Left out")
+    choose(look_at(app, "day"), "column-role", "Feature")
     checked(app.switch_page("../grow.py"))
     assert space(app).features == ("day", "weather", "code")
     assert set(space(app).table.frame["code"]) == {"0", "1", "2"}
     checked(app.switch_page("../data.py"))
-    assert space(choose(choose(app, "setting-data_column@1", "code"), "column-role", "Target")).target == "code"
+    assert space(choose(look_at(app, "code"), "column-role", "Target")).target == "code"
 
 
 def test_a_merge_can_be_undone_and_survives_a_change_of_kind_and_back():

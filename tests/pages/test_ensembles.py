@@ -2,7 +2,7 @@ import pytest
 
 from core.ensembles import adaboost, bagging, gradient, stacking
 from tests.ensembles.tables import mixed, numbers
-from tests.pages.harness import checked, open_page, text_of, validate_charts
+from tests.pages.harness import checked, open_page, setting, text_of, validate_charts
 
 VIEWS = ["Bagging", "Boosting", "Stacking", "Decision regions", "Columns that matter"]
 
@@ -34,7 +34,7 @@ def test_titanic_opens_on_the_verdict_and_every_view_draws():
     assert "learns from 982 training rows and is tested on 327 test rows" in text_of(app)
     assert [validate_charts(turned(app, ensemble=view)) for view in VIEWS] == [4, 3, 4, 1, 2]
     assert "Shuffling “sex”" in text_of(app)
-    app.toggle(key="setting-folds").set_value(True)
+    setting(app, "folds").set_value(True)
     assert "982 cross-validated rows" in text_of(checked(app))
 
 
@@ -42,13 +42,13 @@ def test_sliders_and_the_row_picker_grow_no_tree(monkeypatch):
     app = ensembles(data="moons", ensemble="Bagging")
     for module in (adaboost, bagging, gradient, stacking):
         monkeypatch.setattr(module, "grow", lambda *args, **kwargs: pytest.fail("A tree was grown."))
-    app.slider(key="setting-member").set_value(3)
-    app.number_input(key="setting-voted_row").set_value(1)
+    setting(app, "member").set_value(3)
+    setting(app, "voted_row").set_value(1)
     assert "Tree 3 drew" in text_of(checked(app))
     for booster, sentence in [("AdaBoost", "Tree 7 is wrong on"), ("Gradient boosting", "Round 7 fits a tree")]:
-        turned(app, ensemble="Boosting", booster=booster).slider(key="setting-round").set_value(7)
+        setting(turned(app, ensemble="Boosting", booster=booster), "round").set_value(7)
         assert sentence in text_of(checked(app))
-    turned(app, ensemble="Decision regions").slider(key="setting-mapped_members").set_value(2)
+    setting(turned(app, ensemble="Decision regions"), "mapped_members").set_value(2)
     assert "Random forest · 2 trees" in text_of(checked(app))
     assert validate_charts(app) == 8
 
@@ -85,4 +85,4 @@ def test_adaboost_says_why_it_stopped_and_a_small_table_is_cross_validated():
 def test_a_large_table_says_that_it_is_sampled():
     app = ensembles(data="moons", rows=100_000, noise=0, ensemble="Stacking")
     assert "a random 15,000 of the 74,999 training rows" in text_of(app)
-    assert app.button_group(key="setting-fit_rows").options == ["15,000", "All 74,999"]
+    assert setting(app, "fit_rows").options == ["15,000", "All 74,999"]

@@ -1,7 +1,7 @@
 import pytest
 
 from core.data.examples import EXAMPLES
-from tests.pages.harness import checked, open_page, text_of, validate_charts
+from tests.pages.harness import checked, open_page, setting, text_of, validate_charts
 
 TABS = ["Other cuts", "The sum in full", "How it is going", "Where", "Rows", "Stability"]
 SIDES = ["Why", "Steer", "Prune", "Guess first"]
@@ -96,20 +96,20 @@ def test_undo_brings_back_pruning_and_the_steering_that_a_setting_dropped():
     assert "asks about pclass first. After 3 splits" in text_of(app)
     assert "asks about sex first. After 7 splits" in press(app, "Reset")
     assert "asks about pclass first. After 3 splits" in press(app, "Undo")
-    app.select_slider(key="setting-leaf").set_value(50)
+    setting(app, "leaf").set_value(50)
     assert "asks about sex first" in text_of(checked(app))
     assert "asks about pclass first. After 3 splits" in press(app, "Undo")
 
 
 def test_the_chosen_features_outlast_a_change_of_target():
     app = open_page(data="titanic", features='["age","fare"]')
-    app.selectbox(key="setting-target").set_value("sex")
-    assert checked(app).multiselect(key="setting-features").value == ["survived", "age", "fare"]
+    setting(app, "target").set_value("sex")
+    assert setting(checked(app), "features").value == ["age", "fare", "survived"]
 
 
 def test_the_depth_sliders_last_stop_grows_until_pure():
     app = open_page(data="penguins")
-    app.select_slider(key="setting-depth").set_value("any")
-    assert checked(app).toggle(key="setting-pure").value
-    app.select_slider(key="setting-depth").set_value(1)
+    setting(app, "depth").set_value("any")
+    assert setting(checked(app), "pure").value
+    setting(app, "depth").set_value(1)
     assert "After 1 split " in text_of(checked(app))

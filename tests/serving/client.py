@@ -24,13 +24,17 @@ class Client:
             open_timeout=PATIENCE_SECONDS,
         ).__enter__()
         self.page, self.file, self.elements, self.received = "", None, [], b""
+        self.lagging = None
+        """A widget's state that is sent with every run, as a browser does until it has drawn that widget anew."""
         self.visit("")
 
     def start(self, page, changed=None):
         """Ask for a page without waiting for it."""
         self.page, message = page, BackMsg()
         message.rerun_script.page_name = page
-        message.rerun_script.widget_states.widgets.extend(state for state in (self.file, changed) if state)
+        message.rerun_script.widget_states.widgets.extend(
+            state for state in (self.file, changed, self.lagging) if state
+        )
         self.socket.send(message.SerializeToString())
 
     def messages(self):
@@ -41,13 +45,15 @@ class Client:
 
     def visit(self, page, changed=None):
         """Run a page to its end, check that it shows no traceback, and return every byte that it sent."""
-        self.elements, self.received = [], b""
+        self.elements, self.tabs, self.received = [], [], b""
         self.start(page, changed)
         for message in self.messages():
             if message.new_session.initialize.session_id:
                 self.welcome = message.new_session
             if message.delta.HasField("new_element"):
                 self.elements.append(message.delta.new_element)
+            if message.delta.add_block.HasField("tab_container"):
+                self.tabs.append(message.delta.add_block.tab_container.id)
             if message.HasField("script_finished") and message.script_finished != ForwardMsg.FINISHED_EARLY_FOR_RERUN:
                 break
         assert [(error.message, *error.stack_trace) for error in self.find("exception")] == []

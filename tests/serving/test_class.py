@@ -56,11 +56,20 @@ def test_thirty_visitors_at_once_get_no_error_and_only_their_own_data(server):
 
 def test_a_late_report_of_the_last_tables_features_is_ignored(server):
     client = Client(server.url)
-    stale = WidgetState(id=client.find("multiselect")[0].id)
-    stale.string_array_value.data.extend(["sex", "age"])
+    client.lagging = WidgetState(id=client.find("multiselect")[0].id)
+    client.lagging.string_array_value.data.extend(client.find("multiselect")[0].raw_values)
     client.upload(b"sex,height,target\n" + b"f,1,a\nm,2,b\nf,2,a\n" * 5)
-    client.visit("", stale)
-    assert b"Features: 2 of 2" in client.received
+    assert b"Features: 2 of 2" in client.visit("")
+    client.leave()
+
+
+def test_a_late_report_of_a_threshold_does_not_undo_the_slider(server):
+    client = Client(server.url)
+    client.visit("anomalies")
+    (radio,) = client.find("radio")
+    client.slide("Percentile", "89th")
+    client.lagging = WidgetState(id=radio.id, string_value=radio.options[radio.default])
+    assert b"24 of 200 rows" in client.slide("Percentile", "88th")
     client.leave()
 
 
@@ -79,6 +88,19 @@ def test_a_million_row_forest_does_not_hold_up_another_visitor(server):
     assert heavy.is_still_running()
     heavy.leave()
     light.leave()
+
+
+def test_steering_keeps_no_earlier_rows(server):
+    client = Client(server.url)
+    client.upload(table_of(3, 1_000_000))
+    client.visit("", WidgetState(id=client.tabs[0], string_value="Steer"))
+    readings = []
+    for share in range(5, 55, 5):
+        assert b"Make a leaf" in client.slide("Test share", share)
+        time.sleep(1.5)
+        readings.append(megabytes(server))
+    assert min(readings[-3:]) < max(readings[:4]) + 100
+    client.leave()
 
 
 def test_memory_levels_off_and_falls_when_the_visitor_leaves():
