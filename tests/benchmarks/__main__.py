@@ -43,8 +43,8 @@ def main():
             lines.append(line(result))
             print(lines[-1], flush=True)
         if options.write:
-            before, after = re.split(rf"### {PARTS[part]}\n\n(?:\|.*\n)*", DOCUMENT.read_text(encoding="utf-8"))
-            DOCUMENT.write_text(before + "\n".join(lines) + "\n" + after, encoding="utf-8")
+            before, after = re.split(rf"### {PARTS[part]}\n\n(?:\|.*\n)*\n?", DOCUMENT.read_text(encoding="utf-8"))
+            DOCUMENT.write_text(before + "\n".join(lines) + "\n\n" + after, encoding="utf-8")
 
 
 main()

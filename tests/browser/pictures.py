@@ -2,6 +2,7 @@
 
 import io
 
+import numpy as np
 from PIL import Image
 
 from tests.browser import driver
@@ -50,8 +51,9 @@ def film_the_growth(visitor):
             frames.append(screen(page))
             durations.append(70 if milliseconds < 1000 else 1100)
     durations[-1] = 3000
-    palette = frames[-1].quantize(255, dither=Image.Dither.NONE)
-    first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
+    # As one strip, since Pillow rounds colours coarsely when it is given a palette.
+    strip, (width, height) = Image.fromarray(np.vstack(frames)).quantize(255), frames[0].size
+    first, *rest = (strip.crop((0, top, width, top + height)) for top in range(0, strip.height, height))
     first.save(FOLDER / "grow.gif", save_all=True, append_images=rest, duration=durations, loop=0)
 
 
