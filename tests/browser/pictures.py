@@ -4,6 +4,7 @@ import io
 
 import numpy as np
 from PIL import Image
+from scipy.spatial import KDTree
 
 from tests.browser import driver
 
@@ -21,6 +22,15 @@ STILLS = {
 
 def screen(page):
     return Image.open(io.BytesIO(page.screenshot())).convert("RGB")
+
+
+def in_commonest_colours(frame, model):
+    """Pillow's own palettes would merge the page's pale tints."""
+    palette = np.array([colour for _, colour in sorted(model.getcolors(2**24), reverse=True)[:255]], np.uint8)
+    nearest = KDTree(palette).query(np.asarray(frame))[1]
+    image = Image.fromarray(nearest.astype(np.uint8))
+    image.putpalette(palette.tobytes())
+    return image
 
 
 def film_the_growth(visitor):
@@ -51,9 +61,7 @@ def film_the_growth(visitor):
             frames.append(screen(page))
             durations.append(70 if milliseconds < 1000 else 1100)
     durations[-1] = 3000
-    # As one strip, since Pillow rounds colours coarsely when it is given a palette.
-    strip, (width, height) = Image.fromarray(np.vstack(frames)).quantize(255), frames[0].size
-    first, *rest = (strip.crop((0, top, width, top + height)) for top in range(0, strip.height, height))
+    first, *rest = (in_commonest_colours(frame, frames[-1]) for frame in frames)
     first.save(FOLDER / "grow.gif", save_all=True, append_images=rest, duration=durations, loop=0)
 
 
