@@ -13,6 +13,8 @@ class Client:
     def __init__(self, url):
         self.url, self.http = url, requests.Session()
         self.http.trust_env = False
+        # The server may close an idle connection just as it is reused. A browser would try again; requests does not.
+        self.http.headers["Connection"] = "close"
         self.http.get(f"{url}/_stcore/health", timeout=PATIENCE_SECONDS)
         self.socket = connect(
             f"{url.replace('http', 'ws')}/_stcore/stream",
