@@ -112,9 +112,14 @@ def _counts_rows(numbers: np.ndarray, first: bool) -> bool:
     return bool(plausible and end == start + len(numbers) - 1 and (np.diff(numbers) == 1).all())
 
 
+def _as_one_word(name: str) -> str:
+    """`is_Fraud` is "fraud"."""
+    return "".join(_words(name)).removeprefix("is")
+
+
 def is_called_a_target(name: str) -> bool:
     """Not `y`, which may be a coordinate."""
-    return "".join(_words(name)).removeprefix("is") in set.union(*_TARGET_WORDS, {"anomaly", "outlier"}) - {"y"}
+    return _as_one_word(name) in set.union(*_TARGET_WORDS, {"anomaly", "outlier"}) - {"y"}
 
 
 def guess_target(table: "Table") -> str:
@@ -127,7 +132,7 @@ def guess_target(table: "Table") -> str:
         return values.dtype.kind in "iuf" or (_is_text(values) and _glance(values).nunique() <= most_classes)
 
     names = [name for name in table.features if predictable(name)] or table.features or list(frame)
-    called = {name: "".join(_words(name)).removeprefix("is") for name in names}
+    called = {name: _as_one_word(name) for name in names}
     if "x" in called.values():
         called = {name: word for name, word in called.items() if word != "y"}  # Beside x, y is a coordinate.
     # A closing yes-or-no column is a likelier target than a price in the middle.

@@ -33,7 +33,7 @@ def cached(shelf: str, key: Hashable, build: Callable[[], Value], *, keep: int =
     entries[key] = value
     for stale in list(entries)[:-keep]:
         entries.pop(stale, None)
-        # Only what is as large as a table has a shelf to itself.
+        # Whatever may be as large as a table is on a shelf that keeps one.
         if keep == 1:
             dropped_much.set()
     return value

@@ -2,7 +2,7 @@
 
 import hashlib
 from dataclasses import dataclass, replace
-from typing import Any, get_args
+from typing import get_args
 
 import streamlit as st
 
@@ -11,7 +11,7 @@ from core.data.examples import EXAMPLES, Example
 from core.data.reading import read_table
 from core.data.table import Kind, ReadOptions, Table
 from core.errors import InputError
-from pages.parts import housekeeping, ui, view
+from pages.parts import ui, uploader, view
 from pages.parts.cache import cached, keep_only
 from pages.parts.text import escape
 from pages.parts.workspace import Source, forget_tree_choices
@@ -79,16 +79,15 @@ def _remove_upload() -> None:
 
 
 def _uploader() -> None:
-    # Each file gets a new, empty uploader. A kept one could not tell a file's removal from its replacement.
-    turn = st.session_state.get("files taken", 0)
     with st.container():
-        if file := st.session_state.get(f"file-{turn}"):
+        if file := uploader.waiting_file("file"):
             _accept(file.name, file.getvalue())
-            st.session_state["files taken"] = turn = turn + 1
-            housekeeping.drop_uploaded_copy(file.file_id)
-    st.file_uploader("Upload a CSV, Excel or Parquet file", key=f"file-{turn}")
-    style: dict[str, Any] = {"type": "tertiary", "icon": ":material/content_paste:"}
-    with st.popover("Paste a table", key="pasting", on_change="rerun", **style), st.form("paste", border=False):
+            uploader.empty("file", file)
+    st.file_uploader("Upload a CSV, Excel or Parquet file", key=uploader.key_of("file"))
+    box = st.popover(
+        "Paste a table", key="pasting", on_change="rerun", type="tertiary", icon=":material/content_paste:"
+    )
+    with box, st.form("paste", border=False):
         text = st.text_area("Cells copied from a spreadsheet, or CSV text", height=180, width=420)
         if st.form_submit_button("Use this table", type="primary", on_click=st.session_state.update, kwargs=_CLOSED):
             _accept("Pasted table", text.encode())

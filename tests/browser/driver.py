@@ -70,6 +70,7 @@ class Visitor:
         self.context = browser.new_context(viewport={"width": size[0], "height": size[1]}, color_scheme=theme)
         self.context.set_default_timeout(PATIENCE_MS)
         self.page = self.context.new_page()
+        self.finding = self.page.locator(".st-key-finding")
         self.page.on("pageerror", lambda error: self.faults.append(str(error)))
         self.page.on("request", lambda request: self.requests.append(request.url))
 

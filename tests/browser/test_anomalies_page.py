@@ -8,7 +8,7 @@ def drawn_flagged(page):
 
 def test_the_slider_flags_20_rows_then_40(visitor):
     page = visitor.open("anomalies")
-    finding = page.locator(".st-key-finding")
+    finding = visitor.finding
     expect(finding).to_contain_text("20 of 200 rows")
     expect(drawn_flagged(page)).to_have_count(20)
     for heart in page.locator(".st-key-anomaly-picture"), page.locator(".st-key-thresholds"):
@@ -27,7 +27,7 @@ def test_the_slider_flags_20_rows_then_40(visitor):
 
 def test_the_picture_answers_hovers_and_clicks(visitor):
     page = visitor.open("anomalies")
-    finding, picture = page.locator(".st-key-finding"), page.locator(".st-key-anomaly-picture")
+    finding, picture = visitor.finding, page.locator(".st-key-anomaly-picture")
 
     drawn_flagged(page).nth(-2).click()
     expect(finding).to_contain_text("are flagged. Row ")

@@ -3,7 +3,7 @@ from playwright.sync_api import expect
 
 def test_all_three_methods_open_on_titanic_and_a_member_can_be_stepped_through(visitor):
     page = visitor.open("ensembles")
-    expect(page.locator(".st-key-finding")).to_contain_text("one pruned tree")
+    expect(visitor.finding).to_contain_text("one pruned tree")
     expect(page.get_by_test_id("stVegaLiteChart").first).to_be_in_viewport(ratio=1)
 
     visitor.slide("Trees so far", -1)

@@ -50,12 +50,12 @@ def test_from_an_upload_to_a_played_and_explored_tree(visitor):
 def test_each_page_opens_from_a_cold_link(visitor, path):
     page = visitor.open(path)
     expect(page).to_have_title(f"{PAGES[path]} · Splitscope")
-    expect(page.locator(".st-key-finding")).to_be_visible()
+    expect(visitor.finding).to_be_visible()
 
 
 def test_steer_undo_prune_score_and_take_home(visitor, browser, tmp_path):
     page = visitor.open("?side=Steer")
-    finding = page.locator(".st-key-finding")
+    finding = visitor.finding
     box = page.locator(".st-key-side svg.marks text", has_text="fare").bounding_box()
     page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
     expect(finding).to_contain_text("asks about fare first")

@@ -35,9 +35,7 @@ def test_awkward_names_and_values_stay_text_on_every_page(visitor):
     visitor.open()
     page = visitor.upload(awkward_table().to_csv(index=False).encode())
     visitor.choose("Target", TARGET)
-    expect(page.locator(".st-key-finding")).to_contain_text(
-        "To predict ![a](b.png), the tree asks about <b>x</b> first"
-    )
+    expect(visitor.finding).to_contain_text("To predict ![a](b.png), the tree asks about <b>x</b> first")
     expect(page.locator(".player .question").first).to_contain_text("<b>x</b>")
     names = page.locator(".st-key-side svg.marks").first.locator("text").all_text_contents()
     assert set(NAMES[:8]) <= set(names)

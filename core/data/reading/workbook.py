@@ -19,7 +19,10 @@ from core.data.table import ReadOptions
 from core.errors import InputError
 
 _FILLED_CELL = re.compile(rb"""[<:]c [^>]*?\br=["']([A-Z]{1,3})(\d+)["'][^>]*(?<!/)>""")
-_DAMAGE = (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, UnicodeError, OverflowError)
+_DAMAGE = (
+    *(CalamineError, zipfile.BadZipFile, zlib.error, ParseError),
+    *(EOFError, OSError, RuntimeError, ValueError, OverflowError, KeyError, StopIteration),
+)
 
 
 def read_workbook(data: bytes, options: ReadOptions) -> Grid:
@@ -41,10 +44,7 @@ def read_workbook(data: bytes, options: ReadOptions) -> Grid:
         raise
     except BaseException as problem:
         # Calamine panics on some damage, and Rust's panic is no `Exception`.
-        if (
-            not isinstance(problem, (*_DAMAGE, ValueError, ParseError, KeyError, StopIteration))
-            and type(problem).__name__ != "PanicException"
-        ):
+        if not isinstance(problem, _DAMAGE) and type(problem).__name__ != "PanicException":
             raise
         raise InputError(
             "This workbook cannot be opened: it is cut off, damaged or locked with a password. "

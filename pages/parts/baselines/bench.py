@@ -12,12 +12,12 @@ from core.baselines.trial import Trial, worked_example
 from core.errors import InputError
 from core.tree.grower import grow
 from core.tree.tree import Tree
-from pages.parts import housekeeping, workspace
+from pages.parts import uploader, workspace
 from pages.parts.cache import cached, computed
 from pages.parts.current_tree import current_tree, tree_settings
 from pages.parts.text import bold, escape
 
-_FILE, _EXAMPLE, _UPLOADS = "baselines_file", "baselines_example", "baselines_uploads"
+_FILE, _EXAMPLE, _UPLOADER = "baselines_file", "baselines_example", "test-file"
 
 
 class _TestFile(NamedTuple):
@@ -41,10 +41,6 @@ class Bench:
         return cached("lookup", (self.key, bins), lambda: Sources.of(self.trial, bins))
 
 
-def _uploader_key() -> str:
-    return f"test-file-{st.session_state.get(_UPLOADS, 0)}"
-
-
 def _table_in_view() -> tuple[str, str]:
     source = workspace.current().source
     return source.name, source.title
@@ -56,17 +52,17 @@ def _show_example() -> None:
 
 
 def _keep_upload() -> None:
-    if file := st.session_state[_uploader_key()]:
+    if file := uploader.waiting_file(_UPLOADER):
         st.session_state[_FILE] = _TestFile(_table_in_view(), file.name, file.getvalue())
         st.session_state.pop(_EXAMPLE, None)
-        # A fresh uploader, so that the file is held in one place and survives a change of page.
-        st.session_state[_UPLOADS] = st.session_state.get(_UPLOADS, 0) + 1
-        housekeeping.drop_uploaded_copy(file.file_id)
+        uploader.empty(_UPLOADER, file)
 
 
 def controls() -> None:
     with st.popover("Use a test file", icon=":material/upload_file:", width="stretch"):
-        st.file_uploader("A file with the same features and target", key=_uploader_key(), on_change=_keep_upload)
+        st.file_uploader(
+            "A file with the same features and target", key=uploader.key_of(_UPLOADER), on_change=_keep_upload
+        )
         st.caption(
             "The models then learn from every row of your table, and are tested on this file. The tree keeps "
             "the Grow page’s settings, but is grown afresh."
@@ -89,7 +85,7 @@ def _with_own_tree(trial: Trial, key: Hashable, *, is_worked_example: bool = Fal
 
 def _on_test_file(name: str, content: bytes) -> Bench:
     space = workspace.current()
-    schema, key = space.problem().schema, (space.key, st.session_state[_UPLOADS])
+    schema, key = space.problem().schema, (space.key, uploader.key_of(_UPLOADER))
 
     def read() -> Trial:
         with st.spinner("Reading the test file…"):
