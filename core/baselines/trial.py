@@ -70,7 +70,8 @@ class Trial:
                 "Its dates do not show whether the day or the month comes first. Write them as 2024-03-01."
             )
         trial = cls.on_own_rows(table.frame, schema, test.frame)
-        if np.array_equal(trial.train.values, trial.test.values, equal_nan=True):
+        same_answers = np.array_equal(trial.train.target, trial.test.target)
+        if same_answers and np.array_equal(trial.train.values, trial.test.values, equal_nan=True):
             raise InputError("It holds the training table’s own rows, so it would reward memorising. Give other rows.")
         return replace(trial, notes=(*trial.notes, *test.notes))
 

@@ -80,6 +80,8 @@ def test_a_test_file_gives_the_figures_of_lookup_report_and_a_wrong_one_a_messag
     assert shown == [f"{floor:.1%}", str(unseen), f"{lookup:.1%}", f"{majority:.1%}"]
     assert list(metrics(click(click(app, "Nine-row example"), "Back to")).values()) == shown
     assert "would reward memorising" in text_of(give_test_file(app, csv(train)))
+    repeated = train.assign(arrival=train["arrival"].to_numpy()[::-1])
+    assert "Tested on test.csv" in text_of(give_test_file(app, csv(repeated)))
     give_test_file(app, csv(test.drop(columns="day")))
     assert "has no column “day”" in text_of(app) and metrics(app) == held_out
 
