@@ -109,6 +109,6 @@ def draw(model: Model) -> None:
     if scored:
         shown = scored.frame(_ROWS_SHOWN)
         added_first = [*shown.columns[scored.rows.shape[1] :], *scored.rows.columns]
-        st.dataframe(first_rows(shown[added_first], len(shown)), alt="The new rows with their predictions")
+        ui.table(first_rows(shown[added_first], len(shown)), alt="The new rows with their predictions")
         if len(scored.ends) > _ROWS_SHOWN:
             st.caption(f"The first {_ROWS_SHOWN} rows. The download holds them all.")
